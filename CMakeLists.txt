@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(Warploom VERSION 0.1.0 LANGUAGES C CXX)
+
+option(WARPLOOM_TESTS "Build the tests" ON)
+option(WARPLOOM_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/Settings.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(firmware)
+add_subdirectory(tlm)
+add_subdirectory(toolchain)
+add_subdirectory(platform)
+
+if(WARPLOOM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

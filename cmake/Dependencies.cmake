@@ -1,0 +1,11 @@
+find_package(PkgConfig REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+# SystemC checks at link time that its users name the C++ standard it was built with.
+set_property(TARGET PkgConfig::SystemC APPEND PROPERTY
+  INTERFACE_COMPILE_DEFINITIONS SC_CPLUSPLUS=201703L)

@@ -1,0 +1,31 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Test code is compiled more often than it is run hot.
+add_compile_options(-O0)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+add_library(warploom_systemc_test_main OBJECT support/systemc_main.cpp)
+target_link_libraries(warploom_systemc_test_main PUBLIC PkgConfig::SystemC GTest::gmock)
+
+# warploom_test(<name> [SYSTEMC] SOURCES ... LIBRARIES ...) makes the executable <name>_test.
+# SystemC elaborates once per process, so ctest gives every case a process of its own.
+function(warploom_test name)
+  cmake_parse_arguments(ARG "SYSTEMC" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name}_test ${ARG_SOURCES})
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name}_test PRIVATE ${ARG_LIBRARIES} GTest::gmock
+    $<IF:$<BOOL:${ARG_SYSTEMC}>,warploom_systemc_test_main,GTest::gmock_main>)
+  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+    PROPERTIES TIMEOUT 300 ENVIRONMENT SC_COPYRIGHT_MESSAGE=DISABLE)
+endfunction()
+
+add_subdirectory(tlm/config)
+add_subdirectory(tlm/isa)
+add_subdirectory(tlm/base)
+add_subdirectory(tlm/memory)
+add_subdirectory(tlm/spa)
+add_subdirectory(tlm/frontend)
+add_subdirectory(firmware)
+add_subdirectory(toolchain)
+add_subdirectory(platform)

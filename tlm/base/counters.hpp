@@ -1,0 +1,104 @@
+// What the units count. Names and definitions for users are the statistics writer's.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace warploom {
+
+enum class Counter : std::uint8_t {
+  // SM, in both modes
+  Blocks,
+  WarpInstructions,
+  ThreadInstructions,  // lanes active at issue, whatever their guard
+  Fp32Operations,      // lanes that pass the guard; a multiply-add counts 2
+  Fp64Operations,
+  Branches,
+  DivergentBranches,
+  Barriers,
+
+  // SM: every shader cycle of every SM goes to exactly one of these
+  CyclesIssuing,
+  CyclesSpBusy,  // a warp is ready, and its unit is not
+  CyclesSfuBusy,
+  CyclesDpBusy,
+  CyclesSharedBusy,
+  CyclesLsuBusy,
+  CyclesConstantBusy,
+  CyclesDependency,  // no warp is ready, and the next to be so waits for this
+  CyclesBranch,
+  CyclesMemory,
+  CyclesConstantMiss,
+  CyclesFetch,
+  CyclesBarrier,
+  CyclesIdle,  // no warp is resident
+
+  // SM, timed
+  ResidentWarpCycles,
+  SpInstructions,
+  SfuInstructions,
+  DpInstructions,
+  SharedAccesses,        // instructions that touch shared memory, by operand too
+  SharedPasses,          // passes over the banks
+  SharedConflictPasses,  // those that conflicts added
+  GlobalLoads,           // instructions
+  GlobalStores,
+  GlobalAtomics,
+  LocalAccesses,
+  LoadTransactions,  // of the LSU, global and local
+  StoreTransactions,
+  AtomicTransactions,
+  RequestedBytes,    // what the lanes asked the LSU for; bytes that several ask for count once
+  TransactionBytes,  // what its transactions moved
+  InstructionCacheHits,
+  InstructionCacheMisses,
+  ConstantCacheHits,
+  ConstantCacheMisses,
+
+  // Memory system, timed
+  TlbHits,
+  TlbMisses,
+  CrossbarPackets,
+  CrossbarBytes,
+  DramReadBytes,
+  DramWriteBytes,
+  DramActivates,
+  DramRowHits,
+  DramTurnRounds,
+  DramRefreshes,
+
+  // Front end
+  Packets,
+  CopiedBytes,
+  LinkBytesToDevice,
+  LinkBytesToHost,
+
+  Count
+};
+
+inline constexpr Counter kFirstCycleCounter = Counter::CyclesIssuing;
+inline constexpr Counter kLastCycleCounter = Counter::CyclesIdle;
+
+class Counters {
+ public:
+  std::uint64_t& operator[](Counter counter) { return values_[static_cast<std::size_t>(counter)]; }
+  std::uint64_t operator[](Counter counter) const {
+    return values_[static_cast<std::size_t>(counter)];
+  }
+
+  Counters& operator+=(const Counters& other) {
+    for (std::size_t i = 0; i < values_.size(); ++i) values_[i] += other.values_[i];
+    return *this;
+  }
+  friend Counters operator-(Counters later, const Counters& earlier) {
+    for (std::size_t i = 0; i < later.values_.size(); ++i) later.values_[i] -= earlier.values_[i];
+    return later;
+  }
+  bool operator==(const Counters&) const = default;
+
+ private:
+  std::array<std::uint64_t, static_cast<std::size_t>(Counter::Count)> values_{};
+};
+
+}  // namespace warploom

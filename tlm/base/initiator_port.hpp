@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <tlm>
+
+#include "tlm/base/inbox.hpp"
+
+namespace warploom {
+
+// An initiator socket that keeps the four-phase rules for a Clocked owner: one open request, at
+// most one per edge, every shortcut accepted, and responses held back while its inbox is full.
+template <class Protocol>
+class InitiatorPort : public tlm::tlm_initiator_socket<32, Protocol>,
+                      private tlm::tlm_bw_transport_if<Protocol> {
+ public:
+  using Payload = typename Protocol::tlm_payload_type;
+
+  InitiatorPort(const char* name, Clocked& owner, LinkShape responses)
+      : tlm::tlm_initiator_socket<32, Protocol>(name), owner_(owner), responses_(owner, responses) {
+    this->m_export.bind(static_cast<tlm::tlm_bw_transport_if<Protocol>&>(*this));
+  }
+
+  // kNever while the target withholds END_REQ; the owner is woken when it comes.
+  [[nodiscard]] Cycle nextSendAt() const { return nextSendAt_; }
+  [[nodiscard]] bool canSend(Cycle now) const { return nextSendAt_ <= now; }
+
+  void send(Payload& payload, sc_core::sc_time delay = sc_core::SC_ZERO_TIME) {
+    tlm::tlm_phase phase = tlm::BEGIN_REQ;
+    open_ = &payload;
+    nextSendAt_ = kNever;
+    const tlm::tlm_sync_enum status = (*this)->nb_transport_fw(payload, phase, delay);
+    if (status == tlm::TLM_ACCEPTED) return;
+    closeRequest(delay);
+    if (status == tlm::TLM_COMPLETED) {
+      responses_.push(payload, sc_core::sc_time_stamp() + delay, false);
+    } else if (phase == tlm::BEGIN_RESP &&
+               responses_.push(payload, sc_core::sc_time_stamp() + delay)) {
+      endResponse(payload, delay);
+    }
+  }
+
+  [[nodiscard]] Cycle nextResponseAt() const { return responses_.nextAt(); }
+  [[nodiscard]] Payload* peekResponse(Cycle now) const { return responses_.peek(now); }
+  void popResponse() {
+    responses_.pop(
+        [this](Payload& next, const sc_core::sc_time& delay) { endResponse(next, delay); });
+  }
+
+  std::function<void(sc_dt::uint64 first, sc_dt::uint64 last)> onInvalidateDmi;
+
+ private:
+  tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override {
+    if (phase != tlm::END_REQ && phase != tlm::BEGIN_RESP) return tlm::TLM_ACCEPTED;
+    if (&payload == open_) {
+      closeRequest(delay);
+      owner_.wakeAt(nextSendAt_);
+    }
+    const bool taken =
+        phase == tlm::BEGIN_RESP && responses_.push(payload, sc_core::sc_time_stamp() + delay);
+    return taken ? tlm::TLM_COMPLETED : tlm::TLM_ACCEPTED;
+  }
+
+  void invalidate_direct_mem_ptr(sc_dt::uint64 first, sc_dt::uint64 last) override {
+    if (onInvalidateDmi) onInvalidateDmi(first, last);
+  }
+
+  void closeRequest(const sc_core::sc_time& delay) {
+    open_ = nullptr;
+    nextSendAt_ = owner_.clock().edgeAfter(sc_core::sc_time_stamp() + delay);
+  }
+
+  void endResponse(Payload& payload, sc_core::sc_time delay) {
+    tlm::tlm_phase phase = tlm::END_RESP;
+    (*this)->nb_transport_fw(payload, phase, delay);
+  }
+
+  Clocked& owner_;
+  Inbox<Payload> responses_;
+  Payload* open_ = nullptr;
+  Cycle nextSendAt_ = 0;
+};
+
+}  // namespace warploom

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <functional>
+#include <tlm>
+#include <type_traits>
+
+#include "tlm/base/inbox.hpp"
+
+namespace warploom {
+
+// A target socket that keeps the four-phase rules for a Clocked owner: END_REQ is withheld while
+// its inbox is full, and there is one open response, at most one per edge.
+template <class Protocol>
+class TargetPort : public tlm::tlm_target_socket<32, Protocol>,
+                   private tlm::tlm_fw_transport_if<Protocol> {
+ public:
+  using Payload = typename Protocol::tlm_payload_type;
+
+  TargetPort(const char* name, Clocked& owner, LinkShape requests)
+      : tlm::tlm_target_socket<32, Protocol>(name), owner_(owner), requests_(owner, requests) {
+    this->bind(static_cast<tlm::tlm_fw_transport_if<Protocol>&>(*this));
+  }
+
+  [[nodiscard]] Cycle nextRequestAt() const { return requests_.nextAt(); }
+  [[nodiscard]] Payload* peekRequest(Cycle now) const { return requests_.peek(now); }
+  void popRequest() {
+    requests_.pop([this](Payload& next, sc_core::sc_time delay) {
+      tlm::tlm_phase phase = tlm::END_REQ;
+      (*this)->nb_transport_bw(next, phase, delay);
+    });
+  }
+
+  // kNever while the initiator withholds END_RESP; the owner is woken when it comes.
+  [[nodiscard]] Cycle nextRespondAt() const { return nextRespondAt_; }
+  [[nodiscard]] bool canRespond(Cycle now) const { return nextRespondAt_ <= now; }
+
+  void respond(Payload& payload, sc_core::sc_time delay = sc_core::SC_ZERO_TIME) {
+    tlm::tlm_phase phase = tlm::BEGIN_RESP;
+    nextRespondAt_ = kNever;
+    if ((*this)->nb_transport_bw(payload, phase, delay) != tlm::TLM_ACCEPTED) {
+      closeResponse(payload, delay);
+    }
+  }
+
+  // Unset, a blocking call is an error, and DMI and debug access are refused.
+  std::function<void(Payload&, sc_core::sc_time&)> onBlocking;
+  std::function<bool(Payload&, tlm::tlm_dmi&)> onDmi;
+  std::function<unsigned(Payload&)> onDebug;
+
+ private:
+  static constexpr bool kCounted = std::is_base_of_v<tlm::tlm_generic_payload, Payload>;
+
+  tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override {
+    if (phase == tlm::END_RESP) {
+      closeResponse(payload, delay);
+      owner_.wakeAt(nextRespondAt_);
+      return tlm::TLM_COMPLETED;
+    }
+    if (phase != tlm::BEGIN_REQ) return tlm::TLM_ACCEPTED;
+    if constexpr (kCounted) {
+      if (payload.has_mm()) payload.acquire();
+    }
+    if (!requests_.push(payload, sc_core::sc_time_stamp() + delay)) return tlm::TLM_ACCEPTED;
+    phase = tlm::END_REQ;
+    return tlm::TLM_UPDATED;
+  }
+
+  void b_transport(Payload& payload, sc_core::sc_time& delay) override {
+    if (onBlocking) {
+      onBlocking(payload, delay);
+    } else {
+      SC_REPORT_ERROR("/warploom/port", "this socket takes no blocking calls");
+    }
+  }
+  bool get_direct_mem_ptr(Payload& payload, tlm::tlm_dmi& dmi) override {
+    return onDmi && onDmi(payload, dmi);
+  }
+  unsigned transport_dbg(Payload& payload) override { return onDebug ? onDebug(payload) : 0; }
+
+  void closeResponse([[maybe_unused]] Payload& payload, const sc_core::sc_time& delay) {
+    nextRespondAt_ = owner_.clock().edgeAfter(sc_core::sc_time_stamp() + delay);
+    if constexpr (kCounted) {
+      if (payload.has_mm()) payload.release();
+    }
+  }
+
+  Clocked& owner_;
+  Inbox<Payload> requests_;
+  Cycle nextRespondAt_ = 0;
+};
+
+}  // namespace warploom

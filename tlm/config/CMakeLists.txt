@@ -1,0 +1,3 @@
+warploom_library(config
+  SOURCES keys.cpp occupancy.cpp
+  PRIVATE fmt::fmt tomlplusplus::tomlplusplus)

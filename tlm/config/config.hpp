@@ -1,0 +1,115 @@
+// A chip, as data. keys.cpp gives each field its name, unit, range and meaning.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace warploom {
+
+struct CacheConfig {
+  unsigned bytes = 0, lineBytes = 0, ways = 0, latency = 0, misses = 0;
+};
+
+struct Config {
+  struct Device {
+    std::string name;
+    unsigned capabilityMajor = 0, capabilityMinor = 0;
+  } device;
+
+  struct Clock {
+    double coreMhz = 0, shaderMhz = 0, memoryMhz = 0, linkMhz = 0;
+    unsigned synchroniserCycles = 0;
+  } clock;
+
+  struct Features {
+    bool fp64 = false, globalAtomics = false, sharedAtomics = false, vote = false, shuffle = false;
+    bool fusedMultiplyAdd = false, multiply32 = false, fp32Denormals = false;
+    unsigned addressBits = 0;
+  } features;
+
+  struct Limits {
+    unsigned threadsPerBlock = 0, blockX = 0, blockY = 0, blockZ = 0;
+    unsigned gridX = 0, gridY = 0, gridZ = 0;
+    unsigned registersPerThread = 0, parameterBytes = 0, constantBytes = 0, localBytes = 0;
+  } limits;
+
+  struct Compiler {
+    bool exactFma = false, exactDivision = false;
+  } compiler;
+
+  struct Host {
+    unsigned callNs = 0;
+  } host;
+
+  struct Link {
+    unsigned bytesPerCycle = 0, latencyNs = 0, payloadBytes = 0, overheadBytes = 0;
+  } link;
+
+  struct Frontend {
+    unsigned packetCycles = 0, launchCycles = 0, blockCycles = 0, copyRequests = 0;
+  } frontend;
+
+  struct Spa {
+    unsigned tpcs = 0, smsPerTpc = 0, portBytes = 0, portLatency = 0;
+  } spa;
+
+  struct Sm {
+    unsigned warpSize = 0, warps = 0, blocks = 0;
+    unsigned registers = 0, registerUnit = 0, warpGranularity = 0;
+    std::string scheduler, divergence;
+    bool barrierCountsThreads = false;
+    unsigned issueInterval = 0, warpIssueInterval = 0, branchLatency = 0, barrierLatency = 0;
+    unsigned operandLatency = 0;
+    unsigned spLanes = 0, spDepth = 0, exactFmaPasses = 0;
+    unsigned sfus = 0, sfuDepth = 0, sfuMulLanes = 0;
+    bool mulOnSfu = false;
+    unsigned dpLanes = 0, dpDepth = 0;
+    bool accessesHoldSp = false;
+  } sm;
+
+  struct Shared {
+    unsigned bytes = 0, unit = 0, banks = 0, passCycles = 0, latency = 0, madOperandCycles = 0;
+  } shared;
+
+  struct Lsu {
+    std::string coalescing;
+    unsigned queue = 0, transactions = 0, transactionCycles = 0, latency = 0;
+  } lsu;
+
+  CacheConfig instructionCache;
+  CacheConfig constantCache;
+
+  struct Mmu {
+    unsigned tlbEntries = 0, latency = 0;
+  } mmu;
+
+  struct Crossbar {
+    unsigned portBytes = 0, latency = 0, queue = 0;
+  } crossbar;
+
+  struct Memory {
+    unsigned megabytes = 0, partitions = 0, interleaveBytes = 0;
+    unsigned partitionLatency = 0, partitionRequests = 0, atomicCycles = 0;
+  } memory;
+
+  struct Dram {
+    unsigned busBits = 0, burstLength = 0, banks = 0, rowBytes = 0, queue = 0;
+    std::string scheduler;
+    unsigned tCl = 0, tWl = 0, tRcd = 0, tRp = 0, tRas = 0, tRc = 0, tRrd = 0;
+    unsigned tWtr = 0, tWr = 0, tRtp = 0, tRtw = 0, tRfc = 0, tRefi = 0;
+  } dram;
+
+  struct Simulation {
+    bool wakeEveryCycle = false;
+  } simulation;
+
+  [[nodiscard]] unsigned smCount() const { return spa.tpcs * spa.smsPerTpc; }
+};
+
+// Its message is ready for the user: where, which key, and why.
+class ConfigError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace warploom

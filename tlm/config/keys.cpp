@@ -1,0 +1,195 @@
+#include "tlm/config/keys.hpp"
+
+#include <utility>
+
+namespace warploom {
+namespace {
+
+constexpr std::string_view kShader = "shader cycles";
+constexpr std::string_view kCore = "core cycles";
+constexpr std::string_view kMemory = "memory cycles";
+constexpr unsigned kLongest = 10'000;
+constexpr unsigned kMiB = 1U << 20;
+
+class KeyList {
+ public:
+  template <class Number>
+  void number(const std::string& name, Number& field, double minimum, double maximum,
+              std::string_view unit, std::string_view meaning) {
+    keys.push_back({name, &field, meaning, unit, minimum, maximum});
+  }
+  void powerOfTwo(const std::string& name, unsigned& field, unsigned minimum, unsigned maximum,
+                  std::string_view unit, std::string_view meaning) {
+    number(name, field, minimum, maximum, unit, meaning);
+    keys.back().powerOfTwo = true;
+  }
+  void flag(const std::string& name, bool& field, std::string_view meaning) {
+    keys.push_back({name, &field, meaning});
+  }
+  void text(const std::string& name, std::string& field, std::vector<std::string_view> choices,
+            std::string_view meaning) {
+    keys.push_back({name, &field, meaning});
+    keys.back().choices = std::move(choices);
+  }
+
+  std::vector<Key> keys;
+};
+
+// clang-format off
+void addDevice(KeyList& k, Config& c) {
+  k.text("device.name", c.device.name, {}, "Name that programs see");
+  k.number("device.capability_major", c.device.capabilityMajor, 1, 99, "", "Compute capability that programs see, before the point");
+  k.number("device.capability_minor", c.device.capabilityMinor, 0, 9, "", "Compute capability that programs see, after the point");
+
+  k.number("clock.core_mhz", c.clock.coreMhz, 1, 10'000, "MHz", "Clock of the front end, MMU, crossbar and partitions");
+  k.number("clock.shader_mhz", c.clock.shaderMhz, 1, 10'000, "MHz", "Clock of the TPCs and SMs");
+  k.number("clock.memory_mhz", c.clock.memoryMhz, 1, 10'000, "MHz", "DRAM command clock; data moves on both its edges");
+  k.number("clock.link_mhz", c.clock.linkMhz, 1, 10'000, "MHz", "Clock of the host link");
+  k.number("clock.synchroniser_cycles", c.clock.synchroniserCycles, 0, 64, "receiver's cycles", "Delay of a crossing between clock domains");
+
+  k.flag("features.fp64", c.features.fp64, "The chip has double precision");
+  k.flag("features.global_atomics", c.features.globalAtomics, "The chip has atomics on global memory");
+  k.flag("features.shared_atomics", c.features.sharedAtomics, "The chip has atomics on shared memory");
+  k.flag("features.vote", c.features.vote, "The chip has warp votes");
+  k.flag("features.shuffle", c.features.shuffle, "The chip has warp shuffles");
+  k.flag("features.fused_multiply_add", c.features.fusedMultiplyAdd, "The SPs fuse fp32 multiply and add, instead of truncating the product");
+  k.flag("features.multiply32", c.features.multiply32, "The SPs multiply 32-bit integers in one instruction");
+  k.flag("features.fp32_denormals", c.features.fp32Denormals, "fp32 arithmetic keeps denormals");
+  k.powerOfTwo("features.address_bits", c.features.addressBits, 32, 64, "bits", "Width of the addresses that kernels compute");
+
+  k.number("limits.threads_per_block", c.limits.threadsPerBlock, 1, 2048, "threads", "Largest block");
+  k.number("limits.block_x", c.limits.blockX, 1, 2048, "threads", "Largest block width");
+  k.number("limits.block_y", c.limits.blockY, 1, 2048, "threads", "Largest block height");
+  k.number("limits.block_z", c.limits.blockZ, 1, 2048, "threads", "Largest block depth");
+  k.number("limits.grid_x", c.limits.gridX, 1, 0x7fff'ffff, "blocks", "Largest grid width");
+  k.number("limits.grid_y", c.limits.gridY, 1, 65'535, "blocks", "Largest grid height");
+  k.number("limits.grid_z", c.limits.gridZ, 1, 65'535, "blocks", "Largest grid depth");
+  k.number("limits.registers_per_thread", c.limits.registersPerThread, 16, 255, "registers", "Most registers for one thread; the rest spill");
+  k.number("limits.parameter_bytes", c.limits.parameterBytes, 8, 4096, "bytes", "Largest argument list of a kernel");
+  k.number("limits.constant_bytes", c.limits.constantBytes, 256, kMiB, "bytes", "Constant memory of a module");
+  k.number("limits.local_bytes", c.limits.localBytes, 0, kMiB, "bytes", "Local memory of one thread");
+
+  k.flag("compiler.exact_fma", c.compiler.exactFma, "Every fp32 fma in the PTX stays exact, even on a chip that does not fuse");
+  k.flag("compiler.exact_division", c.compiler.exactDivision, "fp32 div.rn and sqrt.rn round correctly, instead of using Tesla's short routines");
+}
+
+void addFrontend(KeyList& k, Config& c) {
+  k.number("host.call_ns", c.host.callNs, 0, 1'000'000, "ns", "Simulated time that one runtime call takes");
+
+  k.number("link.bytes_per_cycle", c.link.bytesPerCycle, 1, 1024, "bytes", "Width of the host link, each way");
+  k.number("link.latency_ns", c.link.latencyNs, 0, 100'000, "ns", "Flight time over the link, one way");
+  k.powerOfTwo("link.payload_bytes", c.link.payloadBytes, 16, 4096, "bytes", "Most data in one link packet");
+  k.number("link.overhead_bytes", c.link.overheadBytes, 0, 256, "bytes", "Header and framing of one link packet");
+
+  k.number("frontend.packet_cycles", c.frontend.packetCycles, 1, kLongest, kCore, "Command processor's time to decode a packet");
+  k.number("frontend.launch_cycles", c.frontend.launchCycles, 1, 100'000, kCore, "Set-up of a kernel before its first block");
+  k.number("frontend.block_cycles", c.frontend.blockCycles, 1, kLongest, kCore, "Interval between blocks leaving the distributor");
+  k.number("frontend.copy_requests", c.frontend.copyRequests, 1, 1024, "requests", "Requests that the copy engine keeps in flight");
+}
+
+void addCache(KeyList& k, const std::string& section, CacheConfig& cache) {
+  k.number(section + ".bytes", cache.bytes, 64, 16 * kMiB, "bytes", "Capacity, per SM");
+  k.powerOfTwo(section + ".line_bytes", cache.lineBytes, 64, 256, "bytes", "Line size");
+  k.number(section + ".ways", cache.ways, 1, 64, "ways", "Associativity; replacement is LRU");
+  k.number(section + ".latency", cache.latency, 0, kLongest, kShader, "Time that a hit adds");
+  k.number(section + ".misses", cache.misses, 1, 64, "lines", "Lines that can be on their way at once");
+}
+
+void addSpa(KeyList& k, Config& c) {
+  k.number("spa.tpcs", c.spa.tpcs, 1, 128, "TPCs", "Texture/processor clusters");
+  k.number("spa.sms_per_tpc", c.spa.smsPerTpc, 1, 8, "SMs", "Streaming multiprocessors in a TPC");
+  k.number("spa.port_bytes", c.spa.portBytes, 1, 1024, "bytes per shader cycle", "Width of the memory port that a TPC's SMs share, each way");
+  k.number("spa.port_latency", c.spa.portLatency, 1, kLongest, kShader, "Time through that port, each way");
+
+  k.powerOfTwo("sm.warp_size", c.sm.warpSize, 16, 64, "threads", "Threads in a warp");
+  k.number("sm.warps", c.sm.warps, 1, 64, "warps", "Warp slots");
+  k.number("sm.blocks", c.sm.blocks, 1, 64, "blocks", "Block slots");
+  k.number("sm.registers", c.sm.registers, 256, kMiB, "registers", "32-bit registers");
+  k.number("sm.register_unit", c.sm.registerUnit, 1, 4096, "registers", "A block's registers round up to a multiple of this");
+  k.number("sm.warp_granularity", c.sm.warpGranularity, 1, 8, "warps", "A block gets registers for a multiple of this many warps");
+  k.text("sm.scheduler", c.sm.scheduler, {"round_robin", "greedy_then_oldest"}, "Which ready warp issues");
+  k.text("sm.divergence", c.sm.divergence, {"stack"}, "How a warp runs lanes that part at a branch");
+  k.flag("sm.barrier_counts_threads", c.sm.barrierCountsThreads, "A barrier waits for every thread, instead of for any part of every warp");
+  k.number("sm.issue_interval", c.sm.issueInterval, 1, 64, kShader, "Interval between two issues");
+  k.number("sm.warp_issue_interval", c.sm.warpIssueInterval, 1, 256, kShader, "Interval between two issues from one warp");
+  k.number("sm.branch_latency", c.sm.branchLatency, 1, kLongest, kShader, "From a branch to the warp's next issue");
+  k.number("sm.barrier_latency", c.sm.barrierLatency, 1, kLongest, kShader, "From the last arrival at a barrier to the next issue");
+  k.number("sm.operand_latency", c.sm.operandLatency, 1, kLongest, kShader, "Operand fetch and write-back; an operation's latency is this plus its unit's depth");
+  k.number("sm.sp_lanes", c.sm.spLanes, 1, 64, "lanes", "Streaming processors");
+  k.number("sm.sp_depth", c.sm.spDepth, 1, 64, kShader, "Pipeline depth of an SP");
+  k.number("sm.exact_fma_passes", c.sm.exactFmaPasses, 1, 256, "passes", "Trips through the SPs for an exact fp32 fma on a chip that does not fuse");
+  k.number("sm.sfus", c.sm.sfus, 1, 64, "units", "Special function units, each giving one result a cycle");
+  k.number("sm.sfu_depth", c.sm.sfuDepth, 1, kLongest, kShader, "Pipeline depth of an SFU");
+  k.flag("sm.mul_on_sfu", c.sm.mulOnSfu, "An fp32 multiply may issue to the SFUs");
+  k.number("sm.sfu_mul_lanes", c.sm.sfuMulLanes, 1, 16, "lanes", "Multipliers in one SFU");
+  k.number("sm.dp_lanes", c.sm.dpLanes, 1, 64, "lanes", "Double-precision lanes; without features.fp64, the rate at which doubles are emulated");
+  k.number("sm.dp_depth", c.sm.dpDepth, 1, kLongest, kShader, "Pipeline depth of the double unit");
+  k.flag("sm.accesses_hold_sp", c.sm.accessesHoldSp, "Loads and stores use the SPs' operand path, and keep other SP work out meanwhile");
+
+  k.number("shared.bytes", c.shared.bytes, 1024, kMiB, "bytes", "Shared memory of an SM");
+  k.number("shared.unit", c.shared.unit, 1, 4096, "bytes", "A block's shared memory rounds up to a multiple of this");
+  k.number("shared.banks", c.shared.banks, 1, 64, "banks", "32-bit banks; as many lanes are served together");
+  k.number("shared.pass_cycles", c.shared.passCycles, 1, 64, kShader, "One pass over the banks");
+  k.number("shared.latency", c.shared.latency, 1, kLongest, kShader, "Latency of a load without conflicts");
+  k.number("shared.mad_operand_cycles", c.shared.madOperandCycles, 0, 64, kShader, "Extra time on the SPs for a multiply-add with an operand in shared memory");
+
+  k.text("lsu.coalescing", c.lsu.coalescing, {"in_order", "segments"}, "Coalescing rule: that of compute capability 1.0, or of 1.2");
+  k.number("lsu.queue", c.lsu.queue, 1, 64, "instructions", "Accesses waiting to send their transactions");
+  k.number("lsu.transactions", c.lsu.transactions, 1, 4096, "transactions", "Transactions that one SM keeps in flight");
+  k.number("lsu.transaction_cycles", c.lsu.transactionCycles, 1, 256, kShader, "Interval between two transactions");
+  k.number("lsu.latency", c.lsu.latency, 1, kLongest, kShader, "From a load's last response to the use of its value");
+
+  addCache(k, "instruction_cache", c.instructionCache);
+  addCache(k, "constant_cache", c.constantCache);
+}
+
+void addMemory(KeyList& k, Config& c) {
+  k.number("mmu.tlb_entries", c.mmu.tlbEntries, 1, 4096, "pages", "Translations kept for each client of the MMU");
+  k.number("mmu.latency", c.mmu.latency, 1, kLongest, kCore, "Time to translate on a hit");
+
+  k.number("crossbar.port_bytes", c.crossbar.portBytes, 1, 1024, "bytes per core cycle", "Width of a port, each way");
+  k.number("crossbar.latency", c.crossbar.latency, 1, kLongest, kCore, "Time to cross, each way");
+  k.number("crossbar.queue", c.crossbar.queue, 1, 1024, "packets", "Buffer at each port");
+
+  k.number("memory.megabytes", c.memory.megabytes, 16, 262'144, "MiB", "Video memory");
+  k.number("memory.partitions", c.memory.partitions, 1, 128, "partitions", "Memory partitions, each with one DRAM channel");
+  k.powerOfTwo("memory.interleave_bytes", c.memory.interleaveBytes, 128, kMiB, "bytes", "Consecutive addresses that share a partition");
+  k.number("memory.partition_latency", c.memory.partitionLatency, 1, kLongest, kCore, "Time through a partition, each way");
+  k.number("memory.partition_requests", c.memory.partitionRequests, 1, 1024, "requests", "Requests that a partition works on at once");
+  k.number("memory.atomic_cycles", c.memory.atomicCycles, 1, kLongest, kCore, "Time of the partition's ALU for one word of an atomic");
+
+  k.powerOfTwo("dram.bus_bits", c.dram.busBits, 8, 1024, "bits", "Data bus of a channel");
+  k.powerOfTwo("dram.burst_length", c.dram.burstLength, 2, 16, "transfers", "Transfers for one column command");
+  k.number("dram.banks", c.dram.banks, 1, 64, "banks", "Banks in a channel");
+  k.powerOfTwo("dram.row_bytes", c.dram.rowBytes, 256, 65'536, "bytes", "Row of one bank, across the channel");
+  k.number("dram.queue", c.dram.queue, 1, 256, "requests", "Requests that the scheduler chooses among");
+  k.text("dram.scheduler", c.dram.scheduler, {"fr_fcfs", "fcfs"}, "Which request is served next");
+  k.number("dram.t_cl", c.dram.tCl, 1, 1000, kMemory, "Read command to data");
+  k.number("dram.t_wl", c.dram.tWl, 1, 1000, kMemory, "Write command to data");
+  k.number("dram.t_rcd", c.dram.tRcd, 1, 1000, kMemory, "Activate to read or write");
+  k.number("dram.t_rp", c.dram.tRp, 1, 1000, kMemory, "Precharge to activate");
+  k.number("dram.t_ras", c.dram.tRas, 1, 1000, kMemory, "Activate to precharge");
+  k.number("dram.t_rc", c.dram.tRc, 1, 1000, kMemory, "Activate to activate, in one bank");
+  k.number("dram.t_rrd", c.dram.tRrd, 1, 1000, kMemory, "Activate to activate, in different banks");
+  k.number("dram.t_wtr", c.dram.tWtr, 0, 1000, kMemory, "End of write data to a read command");
+  k.number("dram.t_wr", c.dram.tWr, 0, 1000, kMemory, "End of write data to precharge");
+  k.number("dram.t_rtp", c.dram.tRtp, 1, 1000, kMemory, "Read command to precharge");
+  k.number("dram.t_rtw", c.dram.tRtw, 0, 1000, kMemory, "Idle bus between read data and write data");
+  k.number("dram.t_rfc", c.dram.tRfc, 1, kLongest, kMemory, "Length of a refresh");
+  k.number("dram.t_refi", c.dram.tRefi, 100, 10'000'000, kMemory, "Interval between refreshes");
+}
+
+void addSimulation(KeyList& k, Config& c) {
+  k.flag("simulation.wake_every_cycle", c.simulation.wakeEveryCycle, "Run every unit on every edge. Slow; results must not change, so it exposes a missed wake-up");
+}
+// clang-format on
+
+}  // namespace
+
+std::vector<Key> keysOf(Config& config) {
+  KeyList list;
+  for (auto add : {addDevice, addFrontend, addSpa, addMemory, addSimulation}) add(list, config);
+  return std::move(list.keys);
+}
+
+}  // namespace warploom

@@ -1,0 +1,57 @@
+#include "tlm/config/occupancy.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace warploom {
+namespace {
+
+unsigned roundUp(unsigned value, unsigned unit) {
+  const unsigned long long rounded = (value + (unit - 1ULL)) / unit * unit;
+  return std::min<unsigned long long>(rounded, std::numeric_limits<unsigned>::max());
+}
+
+}  // namespace
+
+SmResources capacityOf(const Config& config) {
+  return {config.sm.blocks, config.sm.warps, config.sm.registers, config.shared.bytes};
+}
+
+SmResources footprintOf(const Config& config, const BlockDemand& demand) {
+  const Config::Sm& sm = config.sm;
+  const unsigned warps = roundUp(demand.threads, sm.warpSize) / sm.warpSize;
+  const unsigned threads = roundUp(warps, sm.warpGranularity) * sm.warpSize;
+  return {.blocks = 1,
+          .warps = warps,
+          .registers = roundUp(threads * demand.registersPerThread, sm.registerUnit),
+          .sharedBytes = roundUp(demand.sharedBytes, config.shared.unit)};
+}
+
+Occupancy occupancyOf(const Config& config, const BlockDemand& demand) {
+  const SmResources capacity = capacityOf(config);
+  const SmResources footprint = footprintOf(config, demand);
+  Occupancy result{.blocks = std::numeric_limits<unsigned>::max()};
+  const auto limitBy = [&](OccupancyLimit limit, unsigned available, unsigned needed) {
+    if (needed == 0 || available / needed >= result.blocks) return;
+    result.blocks = available / needed;
+    result.limit = limit;
+  };
+  limitBy(OccupancyLimit::WarpSlots, capacity.warps, footprint.warps);
+  limitBy(OccupancyLimit::BlockSlots, capacity.blocks, footprint.blocks);
+  limitBy(OccupancyLimit::Registers, capacity.registers, footprint.registers);
+  limitBy(OccupancyLimit::SharedMemory, capacity.sharedBytes, footprint.sharedBytes);
+  result.warps = result.blocks * footprint.warps;
+  result.fraction = static_cast<double>(result.warps) / capacity.warps;
+  return result;
+}
+
+unsigned registerBudget(const Config& config, unsigned threads) {
+  unsigned registers = config.limits.registersPerThread;
+  while (registers > 0 &&
+         footprintOf(config, {threads, registers}).registers > config.sm.registers) {
+    --registers;
+  }
+  return registers;
+}
+
+}  // namespace warploom

@@ -1,0 +1,40 @@
+// What a block takes from an SM, and so how many fit.
+#pragma once
+
+#include "tlm/config/config.hpp"
+
+namespace warploom {
+
+struct BlockDemand {
+  unsigned threads = 0;
+  unsigned registersPerThread = 0;
+  unsigned sharedBytes = 0;  // with the header and arguments
+};
+
+struct SmResources {
+  unsigned blocks = 0;
+  unsigned warps = 0;
+  unsigned registers = 0;
+  unsigned sharedBytes = 0;
+};
+
+SmResources capacityOf(const Config& config);
+
+// The demand, rounded up to the chip's units of allocation.
+SmResources footprintOf(const Config& config, const BlockDemand& demand);
+
+enum class OccupancyLimit { WarpSlots, BlockSlots, Registers, SharedMemory };
+
+struct Occupancy {
+  unsigned blocks = 0;  // per SM; 0 if not even one fits
+  unsigned warps = 0;
+  double fraction = 0;  // of the warp slots
+  OccupancyLimit limit = OccupancyLimit::WarpSlots;
+};
+
+Occupancy occupancyOf(const Config& config, const BlockDemand& demand);
+
+// The most registers per thread with which one block of this size fits; 0 if none do.
+unsigned registerBudget(const Config& config, unsigned threads);
+
+}  // namespace warploom

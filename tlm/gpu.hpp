@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <systemc>
+#include <tlm>
+#include <vector>
+
+#include "tlm/base/counters.hpp"
+#include "tlm/base/mode.hpp"
+#include "tlm/base/probe.hpp"
+#include "tlm/config/config.hpp"
+#include "tlm/isa/launch.hpp"
+
+namespace warploom {
+
+// Everything counted since time zero.
+struct GpuCounters {
+  std::uint64_t shaderCycles = 0;
+  Counters total;
+  std::vector<Counters> sms;
+  std::vector<Counters> partitions;
+};
+
+// The whole GPU. Software reaches it through `registers` alone; the rest is for observers.
+class Gpu : public sc_core::sc_module {
+ public:
+  tlm::tlm_target_socket<> registers;  // the registers and the memory window
+  tlm::tlm_initiator_socket<> dma;
+  sc_core::sc_out<bool> interrupt;  // a level, active high
+
+  Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode = Mode::Timed);
+  ~Gpu() override;
+
+  [[nodiscard]] const Config& config() const;
+  [[nodiscard]] Mode mode() const;
+  // Only while no command is under way.
+  void setMode(Mode mode);
+
+  [[nodiscard]] GpuCounters counters() const;
+  // When the distributor takes a launch, and when its last store has been acknowledged.
+  Probe<isa::Launch>& kernelStarted();
+  Probe<isa::Launch, isa::Fault>& kernelFinished();
+
+ private:
+  struct Units;
+  std::unique_ptr<Units> units_;
+};
+
+}  // namespace warploom

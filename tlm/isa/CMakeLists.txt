@@ -1,0 +1,4 @@
+warploom_library(isa
+  SOURCES
+    table.cpp
+  PRIVATE fmt::fmt)

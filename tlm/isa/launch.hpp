@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "tlm/isa/instruction.hpp"
+
+namespace warploom::isa {
+
+struct Dim3 {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
+
+  bool operator==(const Dim3&) const = default;
+  [[nodiscard]] std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+};
+
+// What the SMs know of a running kernel. Addresses are virtual.
+struct Launch {
+  std::uint64_t serial = 0;  // differs from launch to launch, and is never 0
+  Dim3 grid;
+  Dim3 block;
+
+  std::uint64_t codeAddress = 0;  // aligned to 256 bytes, and readable to the next such boundary
+  std::uint32_t codeWords = 0;
+  unsigned registersPerThread = 0;
+
+  unsigned sharedBytes = 0;  // header, arguments, static and dynamic variables
+  unsigned dynamicSharedBytes = 0;
+  std::vector<std::uint8_t> parameters;
+
+  // localBytesPerThread, a multiple of 4, for every thread that the chip can hold at once.
+  std::uint64_t localAddress = 0;
+  unsigned localBytesPerThread = 0;
+
+  std::uint64_t constantsAddress = 0;  // aligned and readable like the code
+  unsigned constantsBytes = 0;
+  std::uint64_t globalsAddress = 0;
+};
+
+enum class FaultKind : std::uint8_t {
+  None,
+  Unmapped,
+  WriteProtected,
+  Misaligned,
+  SharedOutOfRange,
+  LocalOutOfRange,
+  ConstantOutOfRange,
+  IllegalInstruction,
+  Trap,
+  BusError,  // the host or a DRAM refused the access
+};
+
+// Why and where a kernel was stopped.
+struct Fault {
+  FaultKind kind = FaultKind::None;
+  std::uint64_t address = 0;
+  bool isWrite = false;
+  Pc pc = 0;
+  unsigned sm = 0;
+  Dim3 block{0, 0, 0};
+  unsigned thread = 0;  // counted through the block, x first
+
+  explicit operator bool() const { return kind != FaultKind::None; }
+};
+
+}  // namespace warploom::isa

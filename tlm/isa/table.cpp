@@ -1,0 +1,139 @@
+#include "tlm/isa/table.hpp"
+
+#include <algorithm>
+
+namespace warploom::isa {
+namespace {
+
+using namespace modifier;
+using enum Opcode;
+
+constexpr Slot W = Slot::Word;
+constexpr Slot N = Slot::Negatable;
+constexpr Slot F = Slot::Float;
+constexpr Slot D = Slot::Double;
+constexpr Slot T = Slot::Typed;
+constexpr Slot P = Slot::Predicate;
+constexpr Slot A = Slot::Address;
+
+constexpr std::uint32_t kFp32 = kRounding | kFlush | kSaturate;
+constexpr std::uint32_t kSet = kCompare | kLogic;
+constexpr std::uint32_t kAccess = kType | kWideAddress;
+
+// clang-format off
+constexpr auto kTable = std::to_array<OpcodeInfo>({
+    {Nop,    "nop",    Unit::Control, {},     {}},
+    {Mov,    "mov",    Unit::Sp,      {W},    {W}},
+    {Sel,    "sel",    Unit::Sp,      {W},    {W, W, P}},
+    {Iadd,   "iadd",   Unit::Sp,      {W},    {N, N}},
+    {Iaddc,  "iaddc",  Unit::Sp,      {W, P}, {N, N, P}},
+    {Imad16, "imad16", Unit::Sp,      {W},    {W, W, W}, kHighA | kHighB},
+    {Imad24, "imad24", Unit::Sp,      {W},    {W, W, W}, kType | kHigh},
+    {Imad,   "imad",   Unit::Sp,      {W},    {W, W, W}, kType | kHigh},
+    {Imin,   "imin",   Unit::Sp,      {W},    {W, W},    kType},
+    {Imax,   "imax",   Unit::Sp,      {W},    {W, W},    kType},
+    {Isad,   "isad",   Unit::Sp,      {W},    {W, W, W}, kType},
+    {And,    "and",    Unit::Sp,      {W},    {N, N}},
+    {Or,     "or",     Unit::Sp,      {W},    {N, N}},
+    {Xor,    "xor",    Unit::Sp,      {W},    {N, N}},
+    {Shl,    "shl",    Unit::Sp,      {W},    {W, W}},
+    {Shr,    "shr",    Unit::Sp,      {W},    {W, W},    kType},
+    {Isetp,  "isetp",  Unit::Sp,      {P},    {W, W, P}, kSet | kType},
+    {Plop,   "plop",   Unit::Sp,      {P},    {P, P},    kLogic},
+    {Fadd,   "fadd",   Unit::Sp,      {W},    {F, F},    kFp32, 1},
+    {Fmul,   "fmul",   Unit::Sp,      {W},    {F, F},    kFp32, 1},
+    {Fmad,   "fmad",   Unit::Sp,      {W},    {F, F, F}, kRounding | kSaturate, 2},
+    {Ffma,   "ffma",   Unit::Sp,      {W},    {F, F, F}, kFp32, 2},
+    {Fmin,   "fmin",   Unit::Sp,      {W},    {F, F},    kFlush},
+    {Fmax,   "fmax",   Unit::Sp,      {W},    {F, F},    kFlush},
+    {Fsetp,  "fsetp",  Unit::Sp,      {P},    {F, F, P}, kSet | kFlush},
+    {Dadd,   "dadd",   Unit::Dp,      {D},    {D, D},    kRounding, 1},
+    {Dmul,   "dmul",   Unit::Dp,      {D},    {D, D},    kRounding, 1},
+    {Dfma,   "dfma",   Unit::Dp,      {D},    {D, D, D}, kRounding, 2},
+    {Dmin,   "dmin",   Unit::Dp,      {D},    {D, D}},
+    {Dmax,   "dmax",   Unit::Dp,      {D},    {D, D}},
+    {Dsetp,  "dsetp",  Unit::Dp,      {P},    {D, D, P}, kSet},
+    {Cvt,    "cvt",    Unit::Sp,      {T},    {Slot::Converted}, kType | kSourceType | kFp32 | kIntegral},
+    {Rcp,    "rcp",    Unit::Sfu,     {W},    {F},       kFlush},
+    {Rsq,    "rsq",    Unit::Sfu,     {W},    {F},       kFlush},
+    {Lg2,    "lg2",    Unit::Sfu,     {W},    {F},       kFlush},
+    {Ex2,    "ex2",    Unit::Sfu,     {W},    {F},       kFlush},
+    {Sin,    "sin",    Unit::Sfu,     {W},    {F},       kFlush},
+    {Cos,    "cos",    Unit::Sfu,     {W},    {F},       kFlush},
+    {Vote,   "vote",   Unit::Sp,      {W, P}, {P},       kLogic},
+    {Shfl,   "shfl",   Unit::Sp,      {W, P}, {W, W, W}, kShuffle},
+    {Ld,     "ld",     Unit::Lsu,     {T},    {A},       kAccess | kVolatile},
+    {St,     "st",     Unit::Lsu,     {},     {A, T},    kAccess | kVolatile},
+    {Atom,   "atom",   Unit::Lsu,     {T},    {A, T, T}, kAccess | kAtomic},
+    {Fence,  "fence",  Unit::Control, {},     {}},
+    {Bar,    "bar",    Unit::Control, {},     {Slot::Literal}},
+    {Bra,    "bra",    Unit::Control, {},     {Slot::Target, Slot::Target}},
+    {Exit,   "exit",   Unit::Control, {},     {}},
+    {Trap,   "trap",   Unit::Control, {},     {}},
+});
+// clang-format on
+
+constexpr bool rowsFollowOpcodes() {
+  for (std::size_t row = 0; row < kTable.size(); ++row) {
+    if (kTable[row].opcode != static_cast<Opcode>(row)) return false;
+  }
+  return kTable.size() == static_cast<std::size_t>(Count);
+}
+static_assert(rowsFollowOpcodes());
+
+unsigned registersOf(Type type) {
+  return std::max(1U, bytesOf(type) / 4);
+}
+
+unsigned widthOf(Slot slot, const Operand& operand, const Modifiers& modifiers) {
+  if (operand.isMemory()) return modifiers.wideAddress ? 2 : 1;
+  switch (slot) {
+    case Slot::Double: return 2;
+    case Slot::Typed: return registersOf(modifiers.type);
+    case Slot::Converted: return registersOf(modifiers.sourceType);
+    default: return 1;
+  }
+}
+
+}  // namespace
+
+const OpcodeInfo& info(Opcode opcode) {
+  return kTable[static_cast<std::size_t>(opcode)];
+}
+
+Unit unitOf(const Instruction& instruction) {
+  const Unit unit = info(instruction.opcode).unit;
+  const Modifiers& modifiers = instruction.modifiers;
+  if (unit == Unit::Lsu && instruction.src[0].kind == OperandKind::Shared) return Unit::Shared;
+  if (unit == Unit::Lsu && instruction.src[0].kind == OperandKind::Constant) return Unit::Constant;
+  if (instruction.opcode == Cvt &&
+      (modifiers.type == Type::F64 || modifiers.sourceType == Type::F64)) {
+    return Unit::Dp;
+  }
+  return unit;
+}
+
+unsigned destinationWidth(const Instruction& instruction, unsigned position) {
+  return widthOf(info(instruction.opcode).dst[position], instruction.dst[position],
+                 instruction.modifiers);
+}
+
+unsigned sourceWidth(const Instruction& instruction, unsigned position) {
+  return widthOf(info(instruction.opcode).src[position], instruction.src[position],
+                 instruction.modifiers);
+}
+
+std::optional<Feature> featureOf(const Instruction& instruction) {
+  if (unitOf(instruction) == Unit::Dp) return Feature::Fp64;
+  switch (instruction.opcode) {
+    case Atom:
+      return unitOf(instruction) == Unit::Shared ? Feature::SharedAtomics : Feature::GlobalAtomics;
+    case Vote: return Feature::Vote;
+    case Shfl: return Feature::Shuffle;
+    case Ffma: return Feature::FusedMultiplyAdd;
+    case Imad: return Feature::Multiply32;
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace warploom::isa

@@ -1,0 +1,39 @@
+// What the toolchain hands to a loader. The code is position independent.
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "tlm/isa/table.hpp"
+
+namespace warploom::toolchain {
+
+struct Parameter {
+  unsigned offset = 0;  // from the first argument
+  unsigned bytes = 0;
+};
+
+struct Kernel {
+  std::string name;
+  std::vector<std::uint64_t> code;
+  std::vector<unsigned> sourceLines;  // the input line behind each word of code
+  std::vector<Parameter> parameters;
+  unsigned parameterBytes = 0;
+  unsigned registers = 0;
+  unsigned sharedBytes = 0;  // header, arguments and static variables; dynamic ones start here
+  unsigned localBytes = 0;   // per thread, spills included; a multiple of 4
+  unsigned spillBytes = 0;
+  unsigned maxThreads = 0;  // from __launch_bounds__; 0 if not given
+  std::bitset<static_cast<std::size_t>(isa::Feature::Count)> features;
+};
+
+// Its message is ready for the user, and names the line.
+class CompileError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace warploom::toolchain
