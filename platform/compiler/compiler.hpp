@@ -1,0 +1,23 @@
+// CUDA source to PTX, objects and executables, by way of clang.
+#pragma once
+
+#include <span>
+#include <stdexcept>
+#include <string>
+
+namespace warploom::compiler {
+
+// Its message is ready for the user. If clang refused the source, clang has said why already.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Does what nvcc would with these arguments, for example {"prog.cu", "-o", "prog"}, or throws
+// Error. Headers and runtime library are looked for beside the running executable's directory.
+void compile(std::span<const std::string> arguments);
+
+// The flags that compile() takes, one to a line, for --help.
+std::string flagSummary();
+
+}  // namespace warploom::compiler

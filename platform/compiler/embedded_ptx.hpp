@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace warploom::compiler {
+
+struct EmbeddedPtx {
+  std::string origin;  // the source file's name
+  std::string text;
+};
+
+// One entry for each .cu file that went into an executable, library or object made by compile().
+// Throws Error if the file cannot be read.
+std::vector<EmbeddedPtx> embeddedPtxIn(const std::filesystem::path& binary);
+
+}  // namespace warploom::compiler
