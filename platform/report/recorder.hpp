@@ -1,0 +1,40 @@
+// Watches one GPU for the length of a run, and reports on it at the end.
+#pragma once
+
+#include <memory>
+
+#include "platform/report/launch_notes.hpp"
+#include "platform/report/run_options.hpp"
+
+namespace warploom {
+class Gpu;
+}
+
+namespace warploom::report {
+
+class Recorder {
+ public:
+  // Before or after simulation has begun, but before the first launch. The GPU must not run once
+  // the recorder is gone. Leaves the options' receipt, and shows progress on a terminal.
+  Recorder(Gpu& gpu, const RunOptions& options);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder();
+
+  // Once for each launch, in order, before the driver submits it.
+  void announce(LaunchNotes notes);
+
+  // For when announced launches will never start: the driver refused one, or the GPU was reset.
+  void withdrawLast();
+  void withdrawAll();
+
+  // Once, at exit and while the GPU still exists: prints the summary on standard error and writes
+  // the statistics. If they cannot be written it says why, and returns false.
+  [[nodiscard]] bool finish();
+
+ private:
+  class Watcher;
+  std::unique_ptr<Watcher> watcher_;
+};
+
+}  // namespace warploom::report

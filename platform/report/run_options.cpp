@@ -1,0 +1,55 @@
+#include "platform/report/run_options.hpp"
+
+#include <cstdlib>
+#include <string_view>
+
+#include "tlm/config/load.hpp"
+
+namespace warploom::report {
+namespace {
+
+constexpr const char* kConfig = "WARPLOOM_CONFIG";
+constexpr const char* kMode = "WARPLOOM_MODE";
+constexpr const char* kStrict = "WARPLOOM_STRICT";
+constexpr const char* kStatistics = "WARPLOOM_STATS";
+constexpr const char* kReceipt = "WARPLOOM_RECEIPT";
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::string absoluteOrEmpty(const std::filesystem::path& path) {
+  return path.empty() ? std::string() : std::filesystem::absolute(path).string();
+}
+
+Mode modeNamed(const std::string& name) {
+  if (name.empty() || name == nameOf(Mode::Timed)) return Mode::Timed;
+  if (name == nameOf(Mode::Fast)) return Mode::Fast;
+  throw ConfigError(std::string(kMode) + " is '" + name + "'; it must be timed or fast");
+}
+
+}  // namespace
+
+const char* nameOf(Mode mode) {
+  return mode == Mode::Timed ? "timed" : "fast";
+}
+
+std::map<std::string, std::string> toEnvironment(const RunOptions& options) {
+  return {{kConfig, toToml(options.config)},
+          {kMode, nameOf(options.mode)},
+          {kStrict, options.strict ? "1" : ""},
+          {kStatistics, absoluteOrEmpty(options.statistics)},
+          {kReceipt, absoluteOrEmpty(options.receipt)}};
+}
+
+RunOptions optionsFromEnvironment() {
+  const std::string toml = variable(kConfig);
+  return {.config = toml.empty() ? loadConfig("g80") : parseConfig(toml, kConfig),
+          .mode = modeNamed(variable(kMode)),
+          .strict = variable(kStrict) == "1",
+          .statistics = variable(kStatistics),
+          .receipt = variable(kReceipt)};
+}
+
+}  // namespace warploom::report

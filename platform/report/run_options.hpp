@@ -1,0 +1,29 @@
+// How `warploom run` tells the CUDA runtime, inside the user's process, what to model.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "tlm/base/mode.hpp"
+#include "tlm/config/config.hpp"
+
+namespace warploom::report {
+
+struct RunOptions {
+  Config config;
+  Mode mode = Mode::Timed;
+  bool strict = false;               // refuse what the chip lacks, instead of emulating it
+  std::filesystem::path statistics;  // empty: write none
+  std::filesystem::path receipt;     // created when the program reaches the model; may be empty
+};
+
+const char* nameOf(Mode mode);
+
+// The variables to set. Paths become absolute, since the program may change its directory.
+std::map<std::string, std::string> toEnvironment(const RunOptions& options);
+
+// This process's options; with no variable set, a timed g80. Throws ConfigError.
+RunOptions optionsFromEnvironment();
+
+}  // namespace warploom::report
