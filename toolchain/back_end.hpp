@@ -1,0 +1,15 @@
+// From a front end's IR to machine code for one chip.
+#pragma once
+
+#include "tlm/config/config.hpp"
+#include "toolchain/ir/function.hpp"
+#include "toolchain/kernel.hpp"
+
+namespace warploom::toolchain {
+
+// Fills in all but the kernel's parameters, parameterBytes and sharedBytes, which are the front
+// end's. Uses at most `registerCap` registers, or the chip's limit if that is lower or the cap is
+// 0. Throws CompileError if the kernel cannot be made to fit.
+Kernel generateCode(ir::Function function, const Config& config, unsigned registerCap = 0);
+
+}  // namespace warploom::toolchain
