@@ -1,0 +1,54 @@
+#include <fmt/format.h>
+
+#include "tlm/config/load.hpp"
+#include "tlm/config/occupancy.hpp"
+#include "tlm/config/setting.hpp"
+#include "tlm/isa/instruction.hpp"
+
+namespace warploom {
+namespace {
+
+template <class... Values>
+void require(bool holds, fmt::format_string<const Values&...> complaint, const Values&... values) {
+  if (!holds) throw ConfigError("impossible combination: " + fmt::format(complaint, values...));
+}
+
+void validateCache(std::string_view section, const CacheConfig& cache) {
+  require(cache.bytes % (cache.lineBytes * cache.ways) == 0,
+          "{0}.bytes ({1}) is not a multiple of {0}.line_bytes ({2}) times {0}.ways ({3})", section,
+          cache.bytes, cache.lineBytes, cache.ways);
+}
+
+void validateSm(const Config& c) {
+  require(c.sm.spLanes <= c.sm.warpSize, "sm.sp_lanes ({}) is more than sm.warp_size ({})",
+          c.sm.spLanes, c.sm.warpSize);
+  require(c.sm.dpLanes <= c.sm.warpSize, "sm.dp_lanes ({}) is more than sm.warp_size ({})",
+          c.sm.dpLanes, c.sm.warpSize);
+  require(registerBudget(c, 1) >= 4,
+          "sm.registers ({}) cannot give one warp four registers a thread, with sm.register_unit "
+          "({}) and sm.warp_granularity ({})",
+          c.sm.registers, c.sm.registerUnit, c.sm.warpGranularity);
+  const unsigned arguments = isa::kParameterOffset + c.limits.parameterBytes;
+  require(footprintOf(c, {.sharedBytes = arguments}).sharedBytes <= c.shared.bytes,
+          "shared.bytes ({}) cannot hold a block's arguments, with limits.parameter_bytes ({}) and "
+          "shared.unit ({})",
+          c.shared.bytes, c.limits.parameterBytes, c.shared.unit);
+  validateCache("instruction_cache", c.instructionCache);
+  validateCache("constant_cache", c.constantCache);
+}
+
+void validateMemory(const Config& c) {
+  require(c.dram.tRc >= c.dram.tRas, "dram.t_rc ({}) is shorter than dram.t_ras ({})", c.dram.tRc,
+          c.dram.tRas);
+}
+
+}  // namespace
+
+void validate(const Config& config) {
+  Config copy = config;
+  for (const Key& key : keysOf(copy)) assign(key, valueOf(key));
+  validateSm(config);
+  validateMemory(config);
+}
+
+}  // namespace warploom
