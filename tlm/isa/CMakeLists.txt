@@ -1,4 +1,7 @@
 warploom_library(isa
   SOURCES
+    disassembler.cpp
+    encoding.cpp
+    legality.cpp
     table.cpp
   PRIVATE fmt::fmt)

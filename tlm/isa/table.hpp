@@ -28,6 +28,16 @@ enum class Slot : std::uint8_t {
   Literal,
 };
 
+constexpr bool takesAbsolute(Slot slot) {
+  return slot == Slot::Float || slot == Slot::Double || slot == Slot::Converted;
+}
+constexpr bool takesNegate(Slot slot) {
+  return takesAbsolute(slot) || slot == Slot::Negatable || slot == Slot::Predicate;
+}
+
+// Signed bits in the offset of a Constant or Shared operand, other than an Address.
+inline constexpr unsigned kOperandOffsetBits = 24;
+
 // Bits of OpcodeInfo::modifiers, one for each field of Modifiers.
 namespace modifier {
 enum : std::uint32_t {
