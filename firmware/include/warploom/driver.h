@@ -1,0 +1,128 @@
+// The GPU's driver. It allocates nothing: the caller owns each structure, and leaves a WlDevice and
+// its WlBuffers where they are while they are in use. One thread at a time may call it.
+//
+// Work runs in the order of the calls. A call returns once its work is queued, unless it says that
+// it waits (or the ring is full). After a fault has been seen, calls that queue or wait return
+// WL_FAULTED until wlRecover.
+#pragma once
+
+#include "firmware/include/warploom/packets.h"
+#include "firmware/include/warploom/platform.h"
+#include "firmware/include/warploom/registers.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum WlStatus {
+  WL_OK,
+  WL_NOT_READY,      // wlPoll only
+  WL_NO_DEVICE,      // not a GPU, or not one of this version
+  WL_INVALID,        // a bad argument; nothing was done
+  WL_OUT_OF_MEMORY,  // nothing was done
+  WL_FAULTED,        // WlDevice.fault says why
+  WL_HUNG,           // the platform gave up waiting
+} WlStatus;
+
+typedef struct WlCapabilities {
+  uint32_t isaVersion;
+  uint32_t smCount;
+  uint32_t warpsPerSm;
+  uint32_t warpSize;
+  uint64_t memoryBytes;
+} WlCapabilities;
+
+typedef struct WlFault {
+  WlFaultKind kind;
+  uint32_t packet;  // a WlOpcode
+  uint64_t address;
+  bool isWrite;
+  uint32_t pc, sm, blockX, blockY, blockZ, thread;  // for WL_PACKET_LAUNCH
+} WlFault;
+
+// A mapped range of virtual addresses. The driver fills it in.
+typedef struct WlBuffer {
+  uint64_t address;
+  uint64_t bytes;         // whole pages
+  uint64_t physical;      // in video memory, or on the host's bus
+  void* hostMemory;       // null for video memory
+  struct WlBuffer* next;  // the driver's list
+} WlBuffer;
+
+// A point in the queue of work. 0 is one that has always been reached.
+typedef uint64_t WlFence;
+
+enum { WL_RING_WORDS = 16384 };
+
+// Callers may read `capabilities` and `fault`; the rest is the driver's.
+typedef struct WlDevice {
+  WlCapabilities capabilities;
+  WlFault fault;
+
+  WlPlatform platform;
+  uint32_t window;
+
+  WlBuffer* videoBuffers;  // by rising physical address
+  WlBuffer* hostBuffers;
+  WlBuffer local;
+  uint64_t lowestTable;  // page tables grow down from the end of video memory
+  uint64_t spareTable;   // the first of a list, or 0
+
+  WlFence lastFence, reachedFence;
+  bool queuedSinceFence;
+  uint32_t put, get;
+  uint32_t ring[WL_RING_WORDS];
+} WlDevice;
+
+// Identifies the device and starts it, with nothing mapped.
+WlStatus wlOpen(WlDevice* device, const WlPlatform* platform);
+
+// Aborts the work under way, drops what is queued, clears the fault and starts again. Buffers and
+// their contents stay, and every fence so far counts as reached.
+WlStatus wlRecover(WlDevice* device);
+
+const char* wlFaultText(WlFaultKind kind);
+
+// Memory. The caller chooses the virtual address: a multiple of the page size, with the whole range
+// unused and below WL_DRIVER_ADDRESS. Lengths round up to pages. Large pages are used where they
+// fit, so align big buffers to one (page_table.h has both sizes).
+#define WL_DRIVER_ADDRESS (UINT64_C(1) << 47)
+
+// The new memory holds whatever was last written there.
+WlStatus wlAllocate(WlDevice* device, WlBuffer* buffer, uint64_t address, uint64_t bytes);
+// `memory` is page aligned, and stays valid until the buffer is freed.
+WlStatus wlMapHost(WlDevice* device, WlBuffer* buffer, uint64_t address, void* memory,
+                   size_t bytes);
+// Waits for all work, and returns how that went. The buffer is freed even after a fault.
+WlStatus wlFree(WlDevice* device, WlBuffer* buffer);
+uint64_t wlFreeBytes(const WlDevice* device);
+
+// Between virtual addresses, of video or mapped host memory, at any alignment.
+WlStatus wlCopy(WlDevice* device, uint64_t to, uint64_t from, uint64_t bytes);
+// The pattern's lowest byte goes to the first address.
+WlStatus wlFill(WlDevice* device, uint64_t to, uint32_t pattern, uint64_t bytes);
+
+// To and from any memory of the caller's, by DMA and with no copy in between. These wait.
+WlStatus wlUpload(WlDevice* device, uint64_t to, const void* from, size_t bytes);
+WlStatus wlDownload(WlDevice* device, void* to, uint64_t from, size_t bytes);
+// wlUpload to a multiple of WL_CODE_ALIGNMENT; then the instruction caches are invalidated.
+WlStatus wlUploadCode(WlDevice* device, uint64_t to, const uint64_t* code, size_t words);
+
+// Invalidates the data caches and runs a kernel. The driver supplies `local` (which waits, if it
+// has to grow) and copies the parameters. The GPU refuses a launch outside its limits with a fault.
+WlStatus wlLaunch(WlDevice* device, const WlLaunchPacket* launch, const void* parameters);
+
+// Has the GPU write its time in nanoseconds, as 64 bits, to a virtual address.
+WlStatus wlTimestamp(WlDevice* device, uint64_t to);
+
+// Marks the end of the work queued so far.
+WlStatus wlFence(WlDevice* device, WlFence* fence);
+// WL_OK if the fence was reached, even if later work has faulted; WL_NOT_READY if it still can be.
+WlStatus wlPoll(WlDevice* device, WlFence fence);
+WlStatus wlWait(WlDevice* device, WlFence fence);
+// Waits for all work.
+WlStatus wlFinish(WlDevice* device);
+
+#ifdef __cplusplus
+}
+#endif

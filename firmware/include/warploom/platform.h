@@ -1,0 +1,24 @@
+// All that the driver needs from the machine that it runs on, which must be little-endian and keep
+// DMA coherent. Each call gets `context` back.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct WlPlatform {
+  void* context;
+
+  // Consecutive words at an offset into the device's address range. Accesses stay in order, among
+  // themselves and after earlier writes to memory. Only the window gets more than one word at once.
+  void (*read)(void* context, uint32_t offset, uint32_t* words, size_t count);
+  void (*write)(void* context, uint32_t offset, const uint32_t* words, size_t count);
+
+  // Lets the device reach this memory, and returns its bus address, which keeps the offset within
+  // a page. Ranges may overlap; each is unmapped with the arguments that mapped it.
+  uint64_t (*mapDma)(void* context, const void* memory, size_t bytes, bool deviceWrites);
+  void (*unmapDma)(void* context, const void* memory, size_t bytes, bool deviceWrites);
+
+  // Returns true once the interrupt line is high, or false on giving up.
+  bool (*waitForInterrupt)(void* context);
+} WlPlatform;

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+
+#include "firmware/include/warploom/driver.h"
+#include "tlm/base/mode.hpp"
+#include "tlm/config/config.hpp"
+
+namespace warploom {
+
+class Gpu;
+
+// An error reported inside the simulation, which cannot go on afterwards.
+class SimulationError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// A GPU plugged into this process: call the driver (driver.h) on device(). Simulated time advances
+// only inside the driver's calls that read from the GPU or wait for it. Those may throw
+// SimulationError, and return WL_HUNG if the GPU has nothing left to do and no interrupt has come.
+//
+// SystemC elaborates once, so a process has one host in its life, used by one thread at a time.
+class NativeHost {
+ public:
+  NativeHost(const Config& config, Mode mode);
+  ~NativeHost();
+  NativeHost(const NativeHost&) = delete;
+  NativeHost& operator=(const NativeHost&) = delete;
+
+  // Opened by the first call.
+  WlDevice* device();
+  // For observers, and for setMode after wlFinish.
+  Gpu& gpu();
+
+  // Spends host.call_ns before the next access to the GPU. Call it once in each runtime call.
+  void chargeCall();
+  // How far the simulation has come.
+  [[nodiscard]] std::uint64_t nanoseconds() const;
+
+  // Called during a long wait, every few microseconds of simulated time and outside the SystemC
+  // kernel. It may look at gpu(), but must not call the driver.
+  void onProgress(std::function<void()> callback);
+
+ private:
+  class Machine;
+  std::unique_ptr<Machine> machine_;
+};
+
+}  // namespace warploom
