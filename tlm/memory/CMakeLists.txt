@@ -1,0 +1,3 @@
+warploom_library(memory
+  SOURCES crossbar.cpp
+  PUBLIC warploom_base)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <systemc>
+#include <vector>
+
+#include "tlm/base/chip.hpp"
+#include "tlm/base/counters.hpp"
+#include "tlm/base/memory_protocol.hpp"
+#include "tlm/base/mmu_control.hpp"
+#include "tlm/base/probe.hpp"
+#include "tlm/memory/dram_command.hpp"
+
+namespace warploom {
+
+// Everything between the GPU's clients and its DRAM: MMU, crossbar, partitions and controllers.
+//
+// Every socket takes blocking and debug calls in both modes, and grants DMI in fast mode. Responses
+// leave on edges of the core clock; a client in another domain adds its own synchroniser.
+class MemorySystem : public sc_core::sc_module {
+ public:
+  sc_core::sc_vector<MemoryTargetSocket> shaderPorts;  // for senders in the shader clock
+  sc_core::sc_vector<MemoryTargetSocket> corePorts;    // for senders in the core clock
+  MemoryInitiatorSocket host;  // physical requests for host memory leave here, in the core clock
+  sc_core::sc_export<MmuControl> mmuControl;
+
+  MemorySystem(const sc_core::sc_module_name& name, const Chip& chip, unsigned shaderClients,
+               unsigned coreClients);
+  ~MemorySystem() override;
+
+  // Call when the mode changes.
+  void revokeDmi();
+
+  [[nodiscard]] Counters counters() const;  // the partitions' included
+  [[nodiscard]] std::vector<Counters> partitionCounters() const;
+  Probe<DramCommand>& dramCommands(unsigned partition);
+
+ private:
+  struct Units;
+  std::unique_ptr<Units> units_;
+};
+
+}  // namespace warploom
