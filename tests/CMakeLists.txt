@@ -8,6 +8,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 add_library(warploom_systemc_test_main OBJECT support/systemc_main.cpp)
 target_link_libraries(warploom_systemc_test_main PUBLIC PkgConfig::SystemC GTest::gmock)
 
+add_library(warploom_kernel_runner STATIC support/kernel_runner.cpp)
+target_link_libraries(warploom_kernel_runner PUBLIC warploom_warp)
+
 # warploom_test(<name> [SYSTEMC] SOURCES ... LIBRARIES ...) makes the executable <name>_test.
 # SystemC elaborates once per process, so ctest gives every case a process of its own.
 function(warploom_test name)

@@ -1,5 +1,6 @@
 add_subdirectory(config)
 add_subdirectory(isa)
+add_subdirectory(isa/warp)
 add_subdirectory(base)
 add_subdirectory(memory)
 add_subdirectory(spa)

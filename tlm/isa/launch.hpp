@@ -19,8 +19,8 @@ struct Dim3 {
 // What the SMs know of a running kernel. Addresses are virtual.
 struct Launch {
   std::uint64_t serial = 0;  // differs from launch to launch, and is never 0
-  Dim3 grid;
-  Dim3 block;
+  Dim3 grid{};
+  Dim3 block{};
 
   std::uint64_t codeAddress = 0;  // aligned to 256 bytes, and readable to the next such boundary
   std::uint32_t codeWords = 0;

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <boost/container/static_vector.hpp>
+
+#include "tlm/isa/table.hpp"
+#include "tlm/isa/warp/warp.hpp"
+
+namespace warploom::isa {
+
+// An instruction with everything worked out that does not change from one execution to the next.
+struct Decoded {
+  static constexpr std::uint8_t kAbsent = 0xff;
+
+  // Predicates and registers under one numbering, for a scoreboard.
+  using Location = std::uint16_t;
+  static constexpr Location kFirstRegister = kPredicates;
+
+  // A source's values, or for a memory operand those of its base.
+  struct Source {
+    const std::uint32_t* fixed = nullptr;  // an immediate or the zero register, spread over rows
+    std::uint32_t offset = 0;              // otherwise, its place in Warp::registers
+
+    [[nodiscard]] const std::uint32_t* in(const Warp& warp) const {
+      return fixed != nullptr ? fixed : warp.registers.data() + offset;
+    }
+  };
+
+  Instruction instruction;
+  LaneFunction function = nullptr;
+  std::array<Source, 3> sources{};
+  std::uint32_t resultOffset = 0;
+  Pc pc = 0;
+  Pc next = 0;
+  Unit unit = Unit::Control;
+  std::uint8_t fp32Operations = 0;
+  std::uint8_t fp64Operations = 0;
+  std::uint8_t predicateResult = kAbsent;
+
+  // Positions of the sources that arithmetic does not find in rows.
+  std::uint8_t predicateSources = 0;  // a bit for each
+  std::uint8_t specialSource = kAbsent;
+  std::uint8_t sharedSource = kAbsent;
+  std::uint8_t constantSource = kAbsent;
+
+  boost::container::static_vector<Location, 5> writes;
+  boost::container::static_vector<Location, 18> readsAndWrites;
+
+  [[nodiscard]] bool isArithmetic() const { return function != nullptr; }
+  [[nodiscard]] std::uint32_t* resultIn(Warp& warp) const {
+    return warp.registers.data() + resultOffset;
+  }
+};
+
+}  // namespace warploom::isa

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "tlm/isa/lanes/lanes.hpp"
+
+namespace warploom::isa {
+
+// The lanes of a warp that run now.
+struct Path {
+  Pc pc = 0;
+  LaneMask active = 0;
+  Pc rejoinAt = kNoPc;
+};
+
+// Policy: which lanes of one warp run when, once they have parted.
+class Divergence {
+ public:
+  virtual ~Divergence() = default;
+
+  virtual void reset() = 0;
+  // `taken`, some but not all of path.active, go to `target`. The others are at path.pc.
+  virtual Path split(Path path, LaneMask taken, Pc target, Pc rejoinAt) = 0;
+  // The current path has reached its mark or lost its lanes; `live` lanes remain somewhere.
+  virtual Path next(LaneMask live) = 0;
+};
+
+std::unique_ptr<Divergence> makeDivergence(std::string_view name);
+
+}  // namespace warploom::isa

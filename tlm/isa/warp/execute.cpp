@@ -1,0 +1,85 @@
+#include "tlm/isa/warp/execute.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace warploom::isa {
+namespace {
+
+std::uint64_t uniformValue(Special which, const Warp& warp, std::uint64_t clock) {
+  const Block& block = *warp.block;
+  const Launch& launch = *block.launch;
+  switch (which) {
+    case Special::BlockSizeX: return launch.block.x;
+    case Special::BlockSizeY: return launch.block.y;
+    case Special::BlockSizeZ: return launch.block.z;
+    case Special::BlockX: return block.index.x;
+    case Special::BlockY: return block.index.y;
+    case Special::BlockZ: return block.index.z;
+    case Special::GridSizeX: return launch.grid.x;
+    case Special::GridSizeY: return launch.grid.y;
+    case Special::GridSizeZ: return launch.grid.z;
+    case Special::Warp: return warp.indexInBlock;
+    case Special::Sm: return block.sm;
+    case Special::ClockLow: return clock;
+    case Special::ClockHigh: return clock >> 32;
+    case Special::GlobalsLow: return launch.globalsAddress;
+    case Special::GlobalsHigh: return launch.globalsAddress >> 32;
+    case Special::ConstantsLow: return launch.constantsAddress;
+    case Special::ConstantsHigh: return launch.constantsAddress >> 32;
+    case Special::DynamicSharedBytes: return launch.dynamicSharedBytes;
+    default: return 0;
+  }
+}
+
+Control branch(const Instruction& instruction, Warp& warp, LaneMask taken,
+               InstructionCounts& counts) {
+  ++counts.branches;
+  const Pc target = instruction.src[0].value;
+  if (taken == warp.path.active) {
+    warp.path.pc = target;
+  } else if (taken != 0) {
+    ++counts.divergentBranches;
+    warp.path = warp.divergence->split(warp.path, taken, target, instruction.src[1].value);
+  }
+  return Control::Branched;
+}
+
+Control dispatch(const Instruction& instruction, Warp& warp, LaneMask mask,
+                 InstructionCounts& counts) {
+  if (instruction.opcode == Opcode::Bra) return branch(instruction, warp, mask, counts);
+  if (mask == 0) return Control::Next;
+  switch (instruction.opcode) {
+    case Opcode::Exit:
+      warp.live &= ~mask;
+      warp.path.active &= ~mask;
+      return warp.finished() ? Control::Finished : Control::Next;
+    case Opcode::Bar: ++counts.barriers; return Control::Barrier;
+    case Opcode::Fence: return Control::Fence;
+    case Opcode::Trap: return Control::Trap;
+    default: return Control::Next;
+  }
+}
+
+}  // namespace
+
+const std::uint32_t* readSpecial(Special which, const Warp& warp, std::uint64_t clock,
+                                 Row& scratch) {
+  if (which <= Special::ThreadZ) return warp.threadIndex[static_cast<unsigned>(which)];
+  if (which == Special::Lane) {
+    std::iota(scratch.words.begin(), scratch.words.end(), 0);
+  } else {
+    scratch.words.fill(static_cast<std::uint32_t>(uniformValue(which, warp, clock)));
+  }
+  return scratch.words.data();
+}
+
+Control executeControl(const Decoded& decoded, Warp& warp, LaneMask mask,
+                       InstructionCounts& counts) {
+  warp.path.pc = decoded.next;
+  const Control control = dispatch(decoded.instruction, warp, mask, counts);
+  warp.reconverge();
+  return control;
+}
+
+}  // namespace warploom::isa

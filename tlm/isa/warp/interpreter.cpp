@@ -1,0 +1,102 @@
+#include "tlm/isa/warp/interpreter.hpp"
+
+#include <utility>
+
+namespace warploom::isa {
+namespace {
+
+constexpr unsigned kSliceInstructions = 256;
+
+}  // namespace
+
+// The private steps return false to end the slice, having set fault_ if that is the reason.
+Fault Interpreter::runSlice(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstruction) {
+  for (unsigned left = kSliceInstructions; left != 0; --left) {
+    const Pc pc = warp.path.pc;
+    const Decoded* decoded = program_.find(pc);
+    if (decoded == nullptr) decoded = fetch(pc);
+    bool goesOn = decoded != nullptr;
+    if (goesOn) {
+      const LaneMask mask = guardedLanes(*decoded, warp);
+      counts_.add(*decoded, warp.path.active, mask);
+      clock += cyclesPerInstruction;
+      if (decoded->unit == Unit::Control) {
+        goesOn = control(*decoded, warp, mask);
+      } else {
+        goesOn = mask == 0 ||
+                 (decoded->isArithmetic() ? calculate(*decoded, warp, mask, clock)
+                                          : perform(accesses_.resolve(*decoded, warp, mask), warp));
+        stepPast(*decoded, warp);
+      }
+    }
+    if (!goesOn) return fault_ ? warp.locate(std::exchange(fault_, {}), pc) : Fault{};
+  }
+  return {};
+}
+
+const Decoded* Interpreter::fetch(Pc pc) {
+  if (program_.contains(pc)) {
+    if (!fetchGroup(pc) || !fetchGroup(program_.lastWordOf(pc))) return nullptr;
+    if (const Decoded* decoded = program_.decode(pc)) return decoded;
+  }
+  fault_.kind = FaultKind::IllegalInstruction;
+  return nullptr;
+}
+
+bool Interpreter::fetchGroup(Pc pc) {
+  Program::FetchBuffer buffer{};
+  Access access;
+  program_.describeFetch(pc, buffer, access);
+  fault_ = memory_.perform(access);
+  program_.supply(pc, buffer);
+  return !fault_;
+}
+
+bool Interpreter::calculate(const Decoded& decoded, Warp& warp, LaneMask mask,
+                            std::uint64_t clock) {
+  gatherOperands(decoded, warp, mask, clock, special_, operands_);
+  if (!readOperand(decoded, decoded.sharedSource, warp, shared_) ||
+      !readOperand(decoded, decoded.constantSource, warp, constant_)) {
+    return false;
+  }
+  decoded.function(decoded.instruction, operands_);
+  writePredicate(decoded, warp, operands_);
+  return true;
+}
+
+inline bool Interpreter::readOperand(const Decoded& decoded, unsigned position, Warp& warp,
+                                     Row& row) {
+  if (position == Decoded::kAbsent) return true;
+  operands_.source[position] = row.words.data();
+  return perform(
+      accesses_.resolveOperand(decoded, position, warp, operands_.mask, row.words.data()), warp);
+}
+
+bool Interpreter::perform(FaultKind resolved, Warp& warp) {
+  if (resolved != FaultKind::None) {
+    fault_ = accesses_.fault();
+    return false;
+  }
+  for (const Access& access : accesses_.all()) {
+    if (access.space == OperandKind::Shared) {
+      performShared(access, *warp.block);
+    } else if (const Fault fault = memory_.perform(access)) {
+      fault_ = fault;
+      return false;
+    }
+  }
+  return true;
+}
+
+bool Interpreter::control(const Decoded& decoded, Warp& warp, LaneMask mask) {
+  switch (executeControl(decoded, warp, mask, counts_)) {
+    case Control::Barrier:
+      residents_.arrive(warp, decoded.instruction.src[0].value, mask);
+      return false;
+    case Control::Finished: residents_.finish(warp); return false;
+    case Control::Trap: fault_ = {.kind = FaultKind::Trap, .thread = lowestBit(mask)}; return false;
+    default: return true;
+  }
+}
+
+}  // namespace warploom::isa

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "tlm/isa/warp/execute.hpp"
+#include "tlm/isa/warp/program.hpp"
+#include "tlm/isa/warp/residents.hpp"
+
+namespace warploom::isa {
+
+// Everything outside the SM, by virtual address.
+class GlobalMemory {
+ public:
+  virtual ~GlobalMemory() = default;
+  virtual Fault perform(const Access& access) = 0;
+};
+
+// Runs an SM's warps without timing: the engine of fast mode.
+class Interpreter {
+ public:
+  Interpreter(Residents& residents, Program& program, InstructionCounts& counts,
+              GlobalMemory& memory)
+      : residents_(residents), program_(program), counts_(counts), memory_(memory) {}
+
+  // Runs the warp until it finishes, waits at a barrier or has used up a slice, so that warps that
+  // poll each other all make progress. `clock` advances by `cyclesPerInstruction`.
+  Fault runSlice(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstruction);
+
+  static bool canRun(const Warp& warp) {
+    return ((warp.block->running & ~warp.block->waiting) & bit(warp.slot)) != 0;
+  }
+
+ private:
+  const Decoded* fetch(Pc pc);
+  bool fetchGroup(Pc pc);
+  bool calculate(const Decoded& decoded, Warp& warp, LaneMask mask, std::uint64_t clock);
+  bool readOperand(const Decoded& decoded, unsigned position, Warp& warp, Row& row);
+  bool perform(FaultKind resolved, Warp& warp);
+  bool control(const Decoded& decoded, Warp& warp, LaneMask mask);
+
+  Row special_;
+  Row shared_;
+  Row constant_;
+  Residents& residents_;
+  Program& program_;
+  InstructionCounts& counts_;
+  GlobalMemory& memory_;
+  Accesses accesses_;
+  LaneOperands operands_;
+  Fault fault_;
+};
+
+}  // namespace warploom::isa

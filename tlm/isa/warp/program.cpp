@@ -1,0 +1,137 @@
+#include "tlm/isa/warp/program.hpp"
+
+#include <algorithm>
+
+#include "tlm/isa/encoding.hpp"
+
+namespace warploom::isa {
+namespace {
+
+template <class List>
+void addRegisters(List& list, unsigned first, unsigned count) {
+  for (unsigned i = 0; i < count; ++i) list.push_back(Decoded::kFirstRegister + first + i);
+}
+
+template <class List>
+void addPredicate(List& list, const Operand& operand) {
+  if (operand.index != kTruePredicate) list.push_back(operand.index);
+}
+
+}  // namespace
+
+void Program::select(const Launch& launch) {
+  const std::size_t length = std::min(launch.codeWords, kNoPc - 1);
+  if (!words_.empty() && launch.codeAddress == address_ && length == decoded_.size() &&
+      launch.registersPerThread == registers_) {
+    return;
+  }
+  address_ = launch.codeAddress;
+  registers_ = launch.registersPerThread;
+  words_.assign(length + kFetchWords, 0);
+  decoded_.assign(length, nullptr);
+  instructions_.clear();
+  immediates_.clear();
+}
+
+void Program::describeFetch(Pc pc, FetchBuffer& buffer, Access& access) const {
+  access.space = OperandKind::Global;
+  access.opcode = Opcode::Ld;
+  access.type = Type::U64;
+  access.lanes = kFetchWords;
+  access.mask = firstLanes(kFetchWords);
+  access.result = buffer.data();
+  const std::uint64_t first = address_ + std::uint64_t{pc - pc % kFetchWords} * kWordBytes;
+  for (unsigned word = 0; word < kFetchWords; ++word)
+    access.address[word] = first + word * kWordBytes;
+}
+
+void Program::supply(Pc pc, const FetchBuffer& buffer) {
+  for (unsigned word = 0; word < kFetchWords; ++word) {
+    words_[pc - pc % kFetchWords + word] =
+        std::uint64_t{buffer[kFetchWords + word]} << 32 | buffer[word];
+  }
+}
+
+Pc Program::lastWordOf(Pc pc) const {
+  return std::min<Pc>(pc + lengthOf(words_[pc]), decoded_.size()) - 1;
+}
+
+const Decoded* Program::decode(Pc pc) {
+  const Pc next = lastWordOf(pc) + 1;
+  const std::optional<Instruction> instruction =
+      isa::decode(std::span(words_).subspan(pc, next - pc));
+  if (!instruction) return nullptr;
+  if (instruction->opcode == Opcode::Bra && !contains(instruction->src[0].value)) return nullptr;
+
+  Decoded decoded;
+  decoded.instruction = *instruction;
+  decoded.pc = pc;
+  decoded.next = next;
+  decoded.unit = unitOf(*instruction);
+  if (decoded.unit == Unit::Sp || decoded.unit == Unit::Sfu || decoded.unit == Unit::Dp) {
+    decoded.function = laneFunction(*instruction);
+  }
+  (decoded.unit == Unit::Dp ? decoded.fp64Operations : decoded.fp32Operations) =
+      info(instruction->opcode).flops;
+  addPredicate(decoded.readsAndWrites, instruction->guard);
+  for (unsigned position = 0; position < instruction->src.size(); ++position) {
+    if (!bindSource(decoded, position)) return nullptr;
+  }
+  for (unsigned position = 0; position < instruction->dst.size(); ++position) {
+    if (!bindResult(decoded, position)) return nullptr;
+  }
+  std::ranges::copy(decoded.writes, std::back_inserter(decoded.readsAndWrites));
+  return decoded_[pc] = &instructions_.emplace_back(decoded);
+}
+
+bool Program::bindSource(Decoded& decoded, unsigned position) {
+  const Operand& operand = decoded.instruction.src[position];
+  const unsigned width = sourceWidth(decoded.instruction, position);
+  Decoded::Source& source = decoded.sources[position];
+  if (operand.kind == OperandKind::Predicate) {
+    decoded.predicateSources |= 1U << position;
+    addPredicate(decoded.readsAndWrites, operand);
+  } else if (operand.kind == OperandKind::Special) {
+    decoded.specialSource = position;
+  } else if (operand.kind == OperandKind::Immediate) {
+    source.fixed = width == 1 ? spread(operand.value, 0) : spread(0, operand.value);
+  } else if (operand.kind == OperandKind::Register || operand.isMemory()) {
+    if (decoded.isArithmetic() && operand.kind == OperandKind::Shared)
+      decoded.sharedSource = position;
+    if (decoded.isArithmetic() && operand.kind == OperandKind::Constant)
+      decoded.constantSource = position;
+    if (operand.index == kZeroRegister) {
+      source.fixed = spread(0, 0);
+      return true;
+    }
+    source.offset = (kWidestOperand + operand.index) * lanes_;
+    addRegisters(decoded.readsAndWrites, operand.index, width);
+    return operand.index + width <= registers_;
+  }
+  return true;
+}
+
+bool Program::bindResult(Decoded& decoded, unsigned position) const {
+  const Operand& operand = decoded.instruction.dst[position];
+  if (operand.kind == OperandKind::Predicate && operand.index != kTruePredicate) {
+    decoded.predicateResult = operand.index;
+    addPredicate(decoded.writes, operand);
+  } else if (operand.kind == OperandKind::Register && operand.index != kZeroRegister) {
+    const unsigned width = destinationWidth(decoded.instruction, position);
+    decoded.resultOffset = (kWidestOperand + operand.index) * lanes_;
+    addRegisters(decoded.writes, operand.index, width);
+    return operand.index + width <= registers_;
+  }
+  return true;
+}
+
+const std::uint32_t* Program::spread(std::uint32_t low, std::uint32_t high) {
+  Rows& rows = immediates_[std::uint64_t{high} << 32 | low];
+  if (rows.empty()) {
+    rows.assign(kWidestOperand * lanes_, high);
+    std::fill_n(rows.begin(), lanes_, low);
+  }
+  return rows.data();
+}
+
+}  // namespace warploom::isa

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+#include <vector>
+
+#include "tlm/isa/warp/access.hpp"
+#include "tlm/isa/warp/decoded.hpp"
+
+namespace warploom::isa {
+
+// A kernel's code as far as one SM has fetched it. Each instruction is decoded once.
+class Program {
+ public:
+  static constexpr unsigned kFetchWords = 8;
+  using FetchBuffer = std::array<std::uint32_t, 2 * kFetchWords>;
+
+  explicit Program(unsigned lanes) : lanes_(lanes) {}
+
+  // Keeps what it has if the launch runs the same code as the last.
+  void select(const Launch& launch);
+  void invalidate() { words_.clear(); }
+
+  // The instruction, if it has been decoded. `pc` may be anything.
+  [[nodiscard]] const Decoded* find(Pc pc) const {
+    return pc < decoded_.size() ? decoded_[pc] : nullptr;
+  }
+  [[nodiscard]] bool contains(Pc pc) const { return pc < decoded_.size(); }
+
+  // Describes the load that brings the group of words around `pc` into `buffer`.
+  void describeFetch(Pc pc, FetchBuffer& buffer, Access& access) const;
+  void supply(Pc pc, const FetchBuffer& buffer);
+
+  // The last word of the instruction whose first has been supplied.
+  [[nodiscard]] Pc lastWordOf(Pc pc) const;
+  // Once all its words have been supplied; nullptr if it is illegal in this launch.
+  const Decoded* decode(Pc pc);
+
+ private:
+  bool bindSource(Decoded& decoded, unsigned position);
+  bool bindResult(Decoded& decoded, unsigned position) const;
+  const std::uint32_t* spread(std::uint32_t low, std::uint32_t high);
+
+  unsigned lanes_;
+  std::uint64_t address_ = 0;
+  unsigned registers_ = 0;
+  std::vector<std::uint64_t> words_;
+  std::vector<const Decoded*> decoded_;
+  std::deque<Decoded> instructions_;
+  std::unordered_map<std::uint64_t, Rows> immediates_;
+};
+
+}  // namespace warploom::isa

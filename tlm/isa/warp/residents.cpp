@@ -1,0 +1,108 @@
+#include "tlm/isa/warp/residents.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "tlm/isa/warp/bits.hpp"
+
+namespace warploom::isa {
+
+Residents::Residents(const Shape& shape, unsigned sm)
+    : lanes_(shape.lanes),
+      barrierCountsThreads_(shape.barrierCountsThreads),
+      warps_(shape.warps),
+      blocks_(shape.blocks) {
+  for (unsigned slot = 0; slot < shape.warps; ++slot) {
+    warps_[slot].slot = slot;
+    warps_[slot].lanes = shape.lanes;
+    warps_[slot].divergence = makeDivergence(shape.divergence);
+  }
+  for (unsigned slot = 0; slot < shape.blocks; ++slot) {
+    blocks_[slot].slot = slot;
+    blocks_[slot].sm = sm;
+  }
+}
+
+Block& Residents::admit(const Launch& launch, Dim3 index) {
+  if (launch.block != tabulated_) tabulateThreads(launch.block);
+
+  Block& block = blocks_.at(lowestBit(~occupiedBlocks_));
+  occupiedBlocks_ |= bit(block.slot);
+  block.launch = &launch;
+  block.index = index;
+  block.shared.resize(
+      std::max<std::size_t>(launch.sharedBytes, kParameterOffset + launch.parameters.size()));
+  std::ranges::copy(launch.parameters, block.shared.begin() + kParameterOffset);
+  block.warps = block.waiting = block.partial = 0;
+
+  for (unsigned warp = 0; warp * lanes_ < launch.block.volume(); ++warp) {
+    const unsigned slot = lowestBit(~occupied_);
+    start(warps_.at(slot), block, warp);
+    occupied_ |= bit(slot);
+    block.warps |= bit(slot);
+  }
+  block.running = block.warps;
+  running_ |= block.warps;
+  return block;
+}
+
+void Residents::release(Block& block) {
+  occupied_ &= ~block.warps;
+  occupiedBlocks_ &= ~bit(block.slot);
+}
+
+WarpMask Residents::arrive(Warp& warp, unsigned barrier, LaneMask lanes) {
+  Block& block = *warp.block;
+  warp.barrier = barrier;
+  block.waiting |= bit(warp.slot);
+  if (barrierCountsThreads_ && lanes != warp.live) block.partial |= bit(warp.slot);
+  return openBarrier(block);
+}
+
+WarpMask Residents::finish(Warp& warp) {
+  Block& block = *warp.block;
+  warp.live = 0;
+  running_ &= ~bit(warp.slot);
+  block.running &= ~bit(warp.slot);
+  block.waiting &= ~bit(warp.slot);
+  return openBarrier(block);
+}
+
+WarpMask Residents::openBarrier(Block& block) {
+  if (block.waiting != block.running || block.waiting == 0 || block.partial != 0) return 0;
+  const unsigned barrier = warps_[lowestBit(block.waiting)].barrier;
+  for (const unsigned slot : BitsOf(block.waiting)) {
+    if (warps_[slot].barrier != barrier) return 0;
+  }
+  return std::exchange(block.waiting, 0);
+}
+
+void Residents::tabulateThreads(Dim3 blockSize) {
+  tabulated_ = blockSize;
+  const unsigned threads = (blockSize.volume() + lanes_ - 1) / lanes_ * lanes_;
+  for (Rows& rows : threadIndex_) rows.resize(threads);
+  for (unsigned thread = 0; thread < threads; ++thread) {
+    threadIndex_[0][thread] = thread % blockSize.x;
+    threadIndex_[1][thread] = thread / blockSize.x % blockSize.y;
+    threadIndex_[2][thread] = thread / blockSize.x / blockSize.y;
+  }
+}
+
+void Residents::start(Warp& warp, Block& block, unsigned indexInBlock) {
+  const Launch& launch = *block.launch;
+  const unsigned firstThread = indexInBlock * lanes_;
+  warp.block = &block;
+  warp.indexInBlock = indexInBlock;
+  warp.live = firstLanes(launch.block.volume() - firstThread);
+  warp.path = {.active = warp.live};
+  warp.divergence->reset();
+  warp.predicates = {};
+  warp.predicates[kTruePredicate] = ~LaneMask{0};
+  warp.registers.resize((kWidestOperand + launch.registersPerThread) * lanes_);
+  for (unsigned axis = 0; axis < 3; ++axis)
+    warp.threadIndex[axis] = &threadIndex_[axis][firstThread];
+  const std::uint64_t warpOnChip = block.sm * warps_.size() + warp.slot;
+  warp.localAddress = launch.localAddress + warpOnChip * lanes_ * launch.localBytesPerThread;
+}
+
+}  // namespace warploom::isa

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "tlm/isa/warp/warp.hpp"
+
+namespace warploom::isa {
+
+// The warp and block slots of one SM, and the barriers between their warps.
+class Residents {
+ public:
+  struct Shape {
+    unsigned lanes;
+    unsigned warps;
+    unsigned blocks;
+    bool barrierCountsThreads;
+    std::string_view divergence;
+  };
+
+  Residents(const Shape& shape, unsigned sm);
+
+  // There must be slots for it, and no block of another launch.
+  Block& admit(const Launch& launch, Dim3 index);
+  void release(Block& block);
+
+  // These two return the warps that may now leave a barrier.
+  WarpMask arrive(Warp& warp, unsigned barrier, LaneMask lanes);
+  WarpMask finish(Warp& warp);
+
+  Warp& operator[](unsigned slot) { return warps_[slot]; }
+  [[nodiscard]] WarpMask occupied() const { return occupied_; }
+  // The warps that have not finished.
+  [[nodiscard]] WarpMask running() const { return running_; }
+
+ private:
+  void tabulateThreads(Dim3 blockSize);
+  void start(Warp& warp, Block& block, unsigned indexInBlock);
+  WarpMask openBarrier(Block& block);
+
+  unsigned lanes_;
+  bool barrierCountsThreads_;
+  std::vector<Warp> warps_;
+  std::vector<Block> blocks_;
+  WarpMask occupied_ = 0;
+  WarpMask running_ = 0;
+  std::uint64_t occupiedBlocks_ = 0;
+  Dim3 tabulated_{0, 0, 0};
+  std::array<Rows, 3> threadIndex_;
+};
+
+}  // namespace warploom::isa

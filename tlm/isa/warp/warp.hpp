@@ -1,0 +1,70 @@
+// The state of warps and blocks that a program can see.
+#pragma once
+
+#include <array>
+#include <boost/align/aligned_allocator.hpp>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "tlm/isa/launch.hpp"
+#include "tlm/isa/warp/divergence.hpp"
+
+namespace warploom::isa {
+
+using WarpMask = std::uint64_t;  // one bit for each warp slot of an SM
+
+// Rows of one word per lane, aligned for the host's widest vectors.
+using Rows = std::vector<std::uint32_t, boost::alignment::aligned_allocator<std::uint32_t, 64>>;
+inline constexpr unsigned kWidestOperand = 4;  // rows
+
+struct Block {
+  const Launch* launch = nullptr;
+  Dim3 index;
+  unsigned slot = 0;
+  unsigned sm = 0;
+  std::vector<std::uint8_t> shared;
+  WarpMask warps = 0;    // the slots that it holds
+  WarpMask running = 0;  // those with lanes that have not exited
+  WarpMask waiting = 0;  // those at a barrier
+  WarpMask partial = 0;  // those that left some threads outside a barrier that counts threads
+};
+
+struct Warp {
+  Path path;
+  LaneMask live = 0;
+  std::array<LaneMask, kPredicates + 1> predicates{};
+  // The first kWidestOperand rows take what is written to the zero register.
+  Rows registers;
+  unsigned lanes = 0;
+  unsigned slot = 0;
+  unsigned indexInBlock = 0;
+  unsigned barrier = 0;  // while it waits at one
+  Block* block = nullptr;
+  std::array<const std::uint32_t*, 3> threadIndex{};
+  std::uint64_t localAddress = 0;
+  std::unique_ptr<Divergence> divergence;
+
+  [[nodiscard]] bool finished() const { return live == 0; }
+
+  [[nodiscard]] LaneMask read(const Operand& predicate) const {
+    return predicates[predicate.index] ^ (predicate.negate ? ~LaneMask{0} : 0);
+  }
+
+  // To be called whenever the path has changed.
+  void reconverge() {
+    while ((path.pc == path.rejoinAt || path.active == 0) && live != 0)
+      path = divergence->next(live);
+  }
+
+  // Says where a fault of this warp's instruction at `pc` happened. fault.thread holds the lane.
+  [[nodiscard]] Fault locate(Fault fault, Pc pc) const {
+    fault.pc = pc;
+    fault.sm = block->sm;
+    fault.block = block->index;
+    fault.thread += indexInBlock * lanes;
+    return fault;
+  }
+};
+
+}  // namespace warploom::isa

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <systemc>
+#include <vector>
+
+#include "tlm/base/chip.hpp"
+#include "tlm/base/counters.hpp"
+#include "tlm/base/memory_protocol.hpp"
+#include "tlm/base/work_protocol.hpp"
+
+namespace warploom {
+
+class Tpc;
+
+// The streaming processor array. SM n is number n % spa.sms_per_tpc of TPC n / spa.sms_per_tpc.
+class Spa : public sc_core::sc_module {
+ public:
+  sc_core::sc_vector<WorkTargetSocket> work;         // one for each SM
+  sc_core::sc_vector<MemoryInitiatorSocket> memory;  // one for each TPC
+
+  Spa(const sc_core::sc_module_name& name, const Chip& chip);
+  ~Spa() override;
+
+  // For each SM, with the cycles before chip.shader.now() accounted for.
+  [[nodiscard]] std::vector<Counters> counters() const;
+
+ private:
+  sc_core::sc_vector<Tpc> tpcs_;
+};
+
+}  // namespace warploom
