@@ -1,0 +1,105 @@
+#include "platform/report/counter_table.hpp"
+
+#include <array>
+
+namespace warploom::report {
+namespace {
+
+using enum Counter;
+constexpr Modes kTimed = Modes::Timed;
+constexpr Modes kBoth = Modes::Both;
+
+constexpr CounterInfo cause(Counter counter, std::string_view name, std::string_view label,
+                            std::string_view definition) {
+  return {counter, name, "SM cycles", kTimed, definition, label};
+}
+
+// clang-format off
+constexpr auto kTable = std::to_array<CounterInfo>({
+  {Blocks, "blocks", "blocks", kBoth, "Blocks run"},
+  {WarpInstructions, "warp_instructions", "instructions", kBoth, "Machine instructions issued, one for a whole warp"},
+  {ThreadInstructions, "thread_instructions", "instructions", kBoth, "The same, once for each active lane, whatever its guard"},
+  {Fp32Operations, "fp32_operations", "operations", kBoth, "Single-precision operations of lanes that pass their guard; a multiply-add is 2"},
+  {Fp64Operations, "fp64_operations", "operations", kBoth, "The same in double precision"},
+  {Branches, "branches", "instructions", kBoth, "Branches issued"},
+  {DivergentBranches, "divergent_branches", "instructions", kBoth, "Branches at which a warp's lanes parted"},
+  {Barriers, "barriers", "instructions", kBoth, "Arrivals of warps at barriers"},
+
+  cause(CyclesIssuing, "cycles_issuing", "issuing", "The SM is issuing an instruction"),
+  cause(CyclesSpBusy, "cycles_sp_busy", "SPs busy", "A warp is ready, and the SPs are busy"),
+  cause(CyclesSfuBusy, "cycles_sfu_busy", "SFUs busy", "A warp is ready, and the SFUs are busy"),
+  cause(CyclesDpBusy, "cycles_dp_busy", "double unit busy", "A warp is ready, and the double unit is busy"),
+  cause(CyclesSharedBusy, "cycles_shared_busy", "shared memory busy", "A warp is ready, and shared memory's banks are busy"),
+  cause(CyclesLsuBusy, "cycles_lsu_busy", "LSU full", "A warp is ready, and the LSU can take no more"),
+  cause(CyclesConstantBusy, "cycles_constant_busy", "constant cache busy", "A warp is ready, and the constant cache is busy"),
+  cause(CyclesDependency, "cycles_dependency", "awaiting a result", "No warp is ready; the next to be so waits for an earlier instruction's result"),
+  cause(CyclesBranch, "cycles_branch", "awaiting a branch", "No warp is ready; the next to be so waits for a branch"),
+  cause(CyclesMemory, "cycles_memory", "awaiting memory", "No warp is ready; the next to be so waits for global or local memory"),
+  cause(CyclesConstantMiss, "cycles_constant_miss", "awaiting a constant", "No warp is ready; the next to be so waits for a miss in the constant cache"),
+  cause(CyclesFetch, "cycles_fetch", "awaiting a fetch", "No warp is ready; the next to be so waits for its instruction"),
+  cause(CyclesBarrier, "cycles_barrier", "at a barrier", "No warp is ready; the next to be so waits at a barrier"),
+  cause(CyclesIdle, "cycles_idle", "no block to run", "No warp is resident"),
+
+  {ResidentWarpCycles, "resident_warp_cycles", "warp cycles", kTimed, "Resident warps, summed over shader cycles"},
+  {SpInstructions, "sp_instructions", "instructions", kTimed, "Instructions issued to the SPs"},
+  {SfuInstructions, "sfu_instructions", "instructions", kTimed, "Instructions issued to the SFUs"},
+  {DpInstructions, "dp_instructions", "instructions", kTimed, "Instructions issued to the double unit"},
+  {SharedAccesses, "shared_accesses", "instructions", kTimed, "Instructions that touch shared memory, if only by an operand"},
+  {SharedPasses, "shared_passes", "passes", kTimed, "Passes over shared memory's banks"},
+  {SharedConflictPasses, "shared_conflict_passes", "passes", kTimed, "Those of the passes that conflicts added"},
+  {GlobalLoads, "global_loads", "instructions", kTimed, "Loads from global memory"},
+  {GlobalStores, "global_stores", "instructions", kTimed, "Stores to global memory"},
+  {GlobalAtomics, "global_atomics", "instructions", kTimed, "Atomics on global memory"},
+  {LocalAccesses, "local_accesses", "instructions", kTimed, "Loads and stores of local memory, spills among them"},
+  {LoadTransactions, "load_transactions", "transactions", kTimed, "Transactions that the LSUs made of global and local loads"},
+  {StoreTransactions, "store_transactions", "transactions", kTimed, "Transactions that they made of stores"},
+  {AtomicTransactions, "atomic_transactions", "transactions", kTimed, "Transactions that they made of atomics"},
+  {RequestedBytes, "requested_bytes", "bytes", kTimed, "What lanes asked the LSUs for; bytes that several lanes ask for count once"},
+  {TransactionBytes, "transaction_bytes", "bytes", kTimed, "What the LSUs' transactions moved"},
+  {InstructionCacheHits, "instruction_cache_hits", "look-ups", kTimed, "Fetches that found their line"},
+  {InstructionCacheMisses, "instruction_cache_misses", "look-ups", kTimed, "Fetches that did not"},
+  {ConstantCacheHits, "constant_cache_hits", "look-ups", kTimed, "Reads of constant memory that found their line"},
+  {ConstantCacheMisses, "constant_cache_misses", "look-ups", kTimed, "Reads of constant memory that did not"},
+
+  {TlbHits, "tlb_hits", "look-ups", kTimed, "Translations found in a TLB"},
+  {TlbMisses, "tlb_misses", "look-ups", kTimed, "Translations that needed a walk of the page tables"},
+  {CrossbarPackets, "crossbar_packets", "packets", kTimed, "Requests and responses through the crossbar"},
+  {CrossbarBytes, "crossbar_bytes", "bytes", kTimed, "What those packets carried"},
+  {DramReadBytes, "dram_read_bytes", "bytes", kTimed, "Data read from DRAM"},
+  {DramWriteBytes, "dram_write_bytes", "bytes", kTimed, "Data written to DRAM"},
+  {DramActivates, "dram_activates", "commands", kTimed, "Rows opened"},
+  {DramRowHits, "dram_row_hits", "requests", kTimed, "Requests served by a row that was already open"},
+  {DramTurnRounds, "dram_turn_rounds", "changes", kTimed, "Changes of a data bus between reading and writing"},
+  {DramRefreshes, "dram_refreshes", "commands", kTimed, "Refreshes, summed over channels"},
+
+  {Packets, "packets", "packets", kBoth, "Packets that the command processor took from the ring"},
+  {CopiedBytes, "copied_bytes", "bytes", kBoth, "What the copy engine moved or filled"},
+  {LinkBytesToDevice, "link_bytes_to_device", "bytes", kTimed, "Data over the host link, towards the GPU"},
+  {LinkBytesToHost, "link_bytes_to_host", "bytes", kTimed, "Data over the host link, towards the host"},
+});
+// clang-format on
+
+constexpr std::size_t indexOf(Counter counter) {
+  return static_cast<std::size_t>(counter);
+}
+
+consteval bool namesEveryCounterInOrder() {
+  for (std::size_t i = 0; i < kTable.size(); ++i) {
+    const bool isCause = i >= indexOf(kFirstCycleCounter) && i <= indexOf(kLastCycleCounter);
+    if (indexOf(kTable[i].counter) != i || kTable[i].label.empty() == isCause) return false;
+  }
+  return kTable.size() == indexOf(Count);
+}
+static_assert(namesEveryCounterInOrder(), "kTable needs one row for each Counter, in its order");
+
+}  // namespace
+
+std::span<const CounterInfo> counterTable() {
+  return kTable;
+}
+
+std::span<const CounterInfo> issueSlotCauses() {
+  return counterTable().first(indexOf(kLastCycleCounter) + 1).subspan(indexOf(kFirstCycleCounter));
+}
+
+}  // namespace warploom::report

@@ -1,0 +1,73 @@
+#include "platform/report/figures.hpp"
+
+#include <algorithm>
+
+namespace warploom::report {
+namespace {
+
+using enum Counter;
+
+constexpr double kFlopsPerMad = 2;
+constexpr double kTransfersPerClock = 2;
+
+Figure ratio(double part, double whole) {
+  return whole > 0 ? Figure(part / whole) : std::nullopt;
+}
+
+Figure imbalanceOf(const std::vector<PartitionTraffic>& partitions) {
+  std::uint64_t most = 0;
+  std::uint64_t all = 0;
+  for (const auto& [readBytes, writeBytes] : partitions) {
+    most = std::max(most, readBytes + writeBytes);
+    all += readBytes + writeBytes;
+  }
+  return ratio(most * partitions.size(), all);
+}
+
+}  // namespace
+
+Peaks peaksOf(const Config& config) {
+  const Config::Sm& sm = config.sm;
+  const double smGigacycles = config.smCount() * config.clock.shaderMhz / 1e3;
+  const unsigned sfuMultipliers = sm.mulOnSfu ? sm.sfus * sm.sfuMulLanes : 0;
+  const double busBytes = config.memory.partitions * config.dram.busBits / 8.0;
+  return {.fp32Gflops = smGigacycles * (sm.spLanes * kFlopsPerMad + sfuMultipliers),
+          .fp64Gflops = smGigacycles * sm.dpLanes * kFlopsPerMad,
+          .dramGbPerSecond = busBytes * kTransfersPerClock * config.clock.memoryMhz / 1e3};
+}
+
+Figures figuresOf(const Activity& activity, const Config& config, Mode mode) {
+  const Counters& c = activity.counters;
+  Figures figures;
+  figures.divergentBranches = ratio(c[DivergentBranches], c[Branches]);
+  figures.activeLanes = ratio(c[ThreadInstructions], c[WarpInstructions] * config.sm.warpSize);
+  if (mode != Mode::Timed) return figures;
+
+  const double ns = nanosecondsOf(activity.cycles, config);
+  figures.timeNs = ns;
+  figures.fp32Gflops = ratio(c[Fp32Operations], ns);
+  figures.fp64Gflops = ratio(c[Fp64Operations], ns);
+  figures.dramGbPerSecond = ratio(c[DramReadBytes] + c[DramWriteBytes], ns);
+  figures.partitionImbalance = imbalanceOf(activity.partitions);
+
+  const double occupiedCycles =
+      static_cast<double>(activity.cycles * config.smCount()) - static_cast<double>(c[CyclesIdle]);
+  figures.achievedOccupancy = ratio(c[ResidentWarpCycles], occupiedCycles * config.sm.warps);
+
+  figures.coalescing = ratio(c[RequestedBytes], c[TransactionBytes]);
+  figures.transactionsPerAccess =
+      ratio(c[LoadTransactions] + c[StoreTransactions] + c[AtomicTransactions],
+            c[GlobalLoads] + c[GlobalStores] + c[GlobalAtomics] + c[LocalAccesses]);
+  figures.bankConflictFactor = ratio(c[SharedPasses], c[SharedPasses] - c[SharedConflictPasses]);
+  return figures;
+}
+
+double nanosecondsOf(std::uint64_t shaderCycles, const Config& config) {
+  return static_cast<double>(shaderCycles) * 1e3 / config.clock.shaderMhz;
+}
+
+double slotShare(Counter cause, const Activity& activity, const Config& config) {
+  return ratio(activity.counters[cause], activity.cycles * config.smCount()).value_or(0);
+}
+
+}  // namespace warploom::report

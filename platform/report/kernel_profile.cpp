@@ -1,0 +1,52 @@
+#include "platform/report/kernel_profile.hpp"
+
+#include <map>
+#include <string_view>
+
+#include "platform/report/names.hpp"
+
+namespace warploom::report {
+namespace {
+
+void add(Activity& sum, const Activity& part) {
+  sum.cycles += part.cycles;
+  sum.counters += part.counters;
+  sum.partitions.resize(part.partitions.size());
+  for (std::size_t i = 0; i < part.partitions.size(); ++i) {
+    sum.partitions[i].readBytes += part.partitions[i].readBytes;
+    sum.partitions[i].writeBytes += part.partitions[i].writeBytes;
+  }
+}
+
+std::uint64_t sizeOf(const LaunchRecord& launch) {
+  return launch.activity.counters[Counter::WarpInstructions];
+}
+
+void add(KernelProfile& profile, const LaunchRecord& launch) {
+  ++profile.launches;
+  if (launch.fault || !launch.ended) ++profile.cutShort;
+  if (profile.largest == nullptr || sizeOf(launch) > sizeOf(*profile.largest)) {
+    profile.largest = &launch;
+  }
+  add(profile.activity, launch.activity);
+}
+
+}  // namespace
+
+std::vector<KernelProfile> profilesOf(const RunRecord& run) {
+  std::vector<KernelProfile> profiles;
+  std::map<std::string_view, std::size_t> positions;
+  for (const LaunchRecord& launch : run.launches) {
+    const auto [position, isNew] = positions.try_emplace(launch.notes.name, profiles.size());
+    if (isNew) profiles.emplace_back();
+    add(profiles[position->second], launch);
+  }
+  for (KernelProfile& profile : profiles) {
+    profile.name = readableName(profile.largest->notes.name);
+    profile.figures = figuresOf(profile.activity, run.options.config, run.options.mode);
+    profile.allowed = occupancyOf(run.options.config, profile.largest->demand());
+  }
+  return profiles;
+}
+
+}  // namespace warploom::report

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "platform/report/figures.hpp"
+#include "platform/report/run_record.hpp"
+
+namespace warploom::report {
+
+// All launches of one kernel, taken together. It points into the run's record.
+struct KernelProfile {
+  std::string name;
+  std::size_t launches = 0;
+  std::size_t cutShort = 0;               // by a fault, or by the end of the run
+  const LaunchRecord* largest = nullptr;  // by instructions; it gives shape and allowed occupancy
+  Activity activity;
+  Figures figures;
+  Occupancy allowed;
+};
+
+// In the order of their first launches.
+std::vector<KernelProfile> profilesOf(const RunRecord& run);
+
+}  // namespace warploom::report

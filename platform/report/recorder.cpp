@@ -1,0 +1,169 @@
+#define SC_INCLUDE_DYNAMIC_PROCESSES
+#include "platform/report/recorder.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <chrono>
+#include <cstdio>
+#include <deque>
+#include <fstream>
+#include <optional>
+
+#include "platform/report/names.hpp"
+#include "platform/report/output_file.hpp"
+#include "platform/report/progress_line.hpp"
+#include "platform/report/run_record.hpp"
+#include "platform/report/statistics.hpp"
+#include "platform/report/summary.hpp"
+#include "platform/report/text.hpp"
+#include "tlm/gpu.hpp"
+
+namespace warploom::report {
+namespace {
+
+// Simulated time between two looks at the progress line: some milliseconds of the host's.
+constexpr double kProgressPeriodUs = 10;
+
+Activity activityBetween(const GpuCounters& before, const GpuCounters& after) {
+  Activity activity{after.shaderCycles - before.shaderCycles, after.total - before.total, {}};
+  for (std::size_t i = 0; i < after.partitions.size(); ++i) {
+    const Counters counters =
+        after.partitions[i] - (i < before.partitions.size() ? before.partitions[i] : Counters{});
+    activity.partitions.push_back(
+        {counters[Counter::DramReadBytes], counters[Counter::DramWriteBytes]});
+  }
+  return activity;
+}
+
+std::uint64_t peakMemoryBytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+}
+
+}  // namespace
+
+class Recorder::Watcher {
+ public:
+  Watcher(Gpu& gpu, const RunOptions& options) : gpu_(gpu) {
+    run_.options = options;
+    gpu.kernelStarted().attach([this](const isa::Launch& launch) { begin(launch); });
+    gpu.kernelFinished().attach(
+        [this](const isa::Launch&, const isa::Fault& fault) { end(fault); });
+    if (ProgressLine::isWanted()) watchProgress();
+  }
+
+  const RunRecord& close() {
+    if (atStart_) takeActivity();
+    progress_.erase();
+    run_.total = activityBetween({}, gpu_.counters());
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - created_;
+    run_.host = {elapsed.count(), peakMemoryBytes()};
+    return run_;
+  }
+
+  std::deque<LaunchNotes> announced;
+
+ private:
+  void begin(const isa::Launch& launch) {
+    if (atStart_) takeActivity();  // a reset ended the last kernel
+    atStart_ = gpu_.counters();
+    LaunchRecord& record = run_.launches.emplace_back();
+    record.notes.name = "(unnamed)";
+    if (!announced.empty()) {
+      record.notes = std::move(announced.front());
+      announced.pop_front();
+    }
+    record.grid = launch.grid;
+    record.block = launch.block;
+    record.registersPerThread = launch.registersPerThread;
+    record.sharedBytes = launch.sharedBytes;
+    record.localBytes = launch.localBytesPerThread;
+    record.startCycle = atStart_->shaderCycles;
+    if (tick_) showProgress();
+  }
+
+  void end(const isa::Fault& fault) {
+    takeActivity();
+    run_.launches.back().ended = true;
+    run_.launches.back().fault = fault;
+    if (tick_) tick_->cancel();
+    // Unless another kernel follows, the program goes on, and may print.
+    if (announced.empty() || fault) progress_.erase();
+  }
+
+  void takeActivity() {
+    run_.launches.back().activity = activityBetween(*atStart_, gpu_.counters());
+    atStart_.reset();
+  }
+
+  void watchProgress() {
+    sc_core::sc_spawn_options options;
+    options.spawn_method();
+    options.dont_initialize();
+    options.set_sensitivity(&tick_.emplace());
+    const auto onTick = [this] {
+      // Alone in the simulation, the tick would keep a hang from being noticed.
+      if (sc_core::sc_pending_activity()) {
+        showProgress();
+      } else {
+        progress_.erase();
+      }
+    };
+    sc_core::sc_spawn(onTick, sc_core::sc_gen_unique_name("progress"), &options);
+  }
+
+  void showProgress() {
+    tick_->notify(kProgressPeriodUs, sc_core::SC_US);
+    if (!progress_.isDue()) return;
+    const LaunchRecord& launch = run_.launches.back();
+    const Counters done = gpu_.counters().total - atStart_->total;
+    progress_.show(fmt::format("launch {}, {}: {} of {} blocks, {} instructions",
+                               run_.launches.size(), readableName(launch.notes.name),
+                               done[Counter::Blocks], launch.grid.volume(),
+                               quantity(done[Counter::WarpInstructions])));
+  }
+
+  Gpu& gpu_;
+  RunRecord run_;
+  std::optional<GpuCounters> atStart_;  // of the kernel that is running
+  std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
+  ProgressLine progress_;
+  std::optional<sc_core::sc_event> tick_;  // only on a terminal
+};
+
+Recorder::Recorder(Gpu& gpu, const RunOptions& options)
+    : watcher_(std::make_unique<Watcher>(gpu, options)) {
+  if (!options.receipt.empty()) std::ofstream(options.receipt).close();
+}
+
+Recorder::~Recorder() = default;
+
+void Recorder::announce(LaunchNotes notes) {
+  watcher_->announced.push_back(std::move(notes));
+}
+
+void Recorder::withdrawLast() {
+  if (!watcher_->announced.empty()) watcher_->announced.pop_back();
+}
+
+void Recorder::withdrawAll() {
+  watcher_->announced.clear();
+}
+
+bool Recorder::finish() {
+  const RunRecord& run = watcher_->close();
+  std::fflush(stdout);  // so that, in one log, the summary follows the program's output
+  std::fputs(summaryOf(run).c_str(), stderr);
+  if (run.options.statistics.empty()) return true;
+  try {
+    writeWhole(run.options.statistics, [&](std::ostream& out) { writeStatistics(out, run); });
+    return true;
+  } catch (const std::system_error& error) {
+    std::fprintf(stderr, "warploom: error: %s\n", error.what());
+    return false;
+  }
+}
+
+}  // namespace warploom::report

@@ -1,0 +1,57 @@
+// What a run leaves behind: plain data, from which the summary and the statistics are made.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "platform/report/launch_notes.hpp"
+#include "platform/report/run_options.hpp"
+#include "tlm/base/counters.hpp"
+#include "tlm/config/occupancy.hpp"
+#include "tlm/isa/launch.hpp"
+
+namespace warploom::report {
+
+struct PartitionTraffic {
+  std::uint64_t readBytes = 0;
+  std::uint64_t writeBytes = 0;
+};
+
+// What the GPU did in a stretch of time.
+struct Activity {
+  std::uint64_t cycles = 0;  // of the shader clock
+  Counters counters;
+  std::vector<PartitionTraffic> partitions;
+};
+
+struct LaunchRecord {
+  LaunchNotes notes;
+  isa::Dim3 grid;
+  isa::Dim3 block;
+  unsigned registersPerThread = 0;
+  unsigned sharedBytes = 0;
+  unsigned localBytes = 0;
+
+  std::uint64_t startCycle = 0;
+  Activity activity;
+  bool ended = false;  // false if the run stopped first, as on a hang
+  isa::Fault fault;
+
+  [[nodiscard]] BlockDemand demand() const {
+    return {static_cast<unsigned>(block.volume()), registersPerThread, sharedBytes};
+  }
+};
+
+struct HostUsage {
+  double wallSeconds = 0;
+  std::uint64_t peakMemoryBytes = 0;
+};
+
+struct RunRecord {
+  RunOptions options;
+  std::vector<LaunchRecord> launches;
+  Activity total;  // since time zero, so with copies and the time between kernels
+  HostUsage host;
+};
+
+}  // namespace warploom::report

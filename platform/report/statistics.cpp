@@ -1,0 +1,176 @@
+#include "platform/report/statistics.hpp"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <nlohmann/json.hpp>
+#include <ostream>
+
+#include "platform/report/counter_table.hpp"
+#include "platform/report/figures.hpp"
+#include "platform/report/names.hpp"
+#include "tlm/config/keys.hpp"
+
+namespace warploom::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Rises only when a field is removed or changes its meaning.
+constexpr int kSchema = 1;
+
+const char* nameOf(OccupancyLimit limit) {
+  switch (limit) {
+    case OccupancyLimit::WarpSlots: return "warp_slots";
+    case OccupancyLimit::BlockSlots: return "block_slots";
+    case OccupancyLimit::Registers: return "registers";
+    case OccupancyLimit::SharedMemory: return "shared_memory";
+  }
+  return "";
+}
+
+const char* nameOf(isa::FaultKind kind) {
+  using enum isa::FaultKind;
+  switch (kind) {
+    case None: return "none";
+    case Unmapped: return "unmapped";
+    case WriteProtected: return "write_protected";
+    case Misaligned: return "misaligned";
+    case SharedOutOfRange: return "shared_out_of_range";
+    case LocalOutOfRange: return "local_out_of_range";
+    case ConstantOutOfRange: return "constant_out_of_range";
+    case IllegalInstruction: return "illegal_instruction";
+    case Trap: return "trap";
+    case BusError: return "bus_error";
+  }
+  return "";
+}
+
+Json toJson(const Figure& figure) {
+  return figure ? Json(*figure) : Json();
+}
+
+Json toJson(const isa::Dim3& size) {
+  return {size.x, size.y, size.z};
+}
+
+Json toJson(Config config) {
+  Json sections;
+  for (const Key& key : keysOf(config)) {
+    const std::size_t dot = key.name.find('.');
+    Json& value = sections[key.name.substr(0, dot)][key.name.substr(dot + 1)];
+    std::visit([&](const auto* field) { value = *field; }, key.field);
+  }
+  return sections;
+}
+
+Json toJson(const Peaks& peaks) {
+  return {{"fp32_gflops", peaks.fp32Gflops},
+          {"fp64_gflops", peaks.fp64Gflops},
+          {"dram_gb_per_s", peaks.dramGbPerSecond}};
+}
+
+Json toJson(const isa::Fault& fault) {
+  if (!fault) return nullptr;
+  return {{"kind", nameOf(fault.kind)},
+          {"address", fault.address},
+          {"is_write", fault.isWrite},
+          {"code_offset", fault.pc * sizeof(std::uint64_t)},
+          {"sm", fault.sm},
+          {"block", toJson(fault.block)},
+          {"thread", fault.thread}};
+}
+
+Json toJson(const std::vector<PartitionTraffic>& partitions) {
+  Json list = Json::array();
+  for (const auto& [readBytes, writeBytes] : partitions) {
+    list.push_back({{"read_bytes", readBytes}, {"write_bytes", writeBytes}});
+  }
+  return list;
+}
+
+Json toJson(const Counters& counters, Mode mode) {
+  Json object;
+  for (const CounterInfo& info : counterTable()) {
+    if (info.isModelledIn(mode)) object[std::string(info.name)] = counters[info.counter];
+  }
+  return object;
+}
+
+Json toJson(const Activity& activity, const RunOptions& options) {
+  const bool timed = options.mode == Mode::Timed;
+  const Figures figures = figuresOf(activity, options.config, options.mode);
+  return {{"time_ns", toJson(figures.timeNs)},
+          {"cycles", timed ? Json(activity.cycles) : Json()},
+          {"warp_instructions", activity.counters[Counter::WarpInstructions]},
+          {"thread_instructions", activity.counters[Counter::ThreadInstructions]},
+          {"fp32_gflops", toJson(figures.fp32Gflops)},
+          {"fp64_gflops", toJson(figures.fp64Gflops)},
+          {"dram_gb_per_s", toJson(figures.dramGbPerSecond)},
+          {"achieved_occupancy", toJson(figures.achievedOccupancy)},
+          {"coalescing_efficiency", toJson(figures.coalescing)},
+          {"transactions_per_access", toJson(figures.transactionsPerAccess)},
+          {"bank_conflict_factor", toJson(figures.bankConflictFactor)},
+          {"divergent_branch_share", toJson(figures.divergentBranches)},
+          {"active_lane_share", toJson(figures.activeLanes)},
+          {"partition_imbalance", toJson(figures.partitionImbalance)},
+          {"partitions", timed ? toJson(activity.partitions) : Json()},
+          {"counters", toJson(activity.counters, options.mode)}};
+}
+
+Json toJson(const LaunchRecord& launch, const RunOptions& options) {
+  const bool timed = options.mode == Mode::Timed;
+  const Occupancy allowed = occupancyOf(options.config, launch.demand());
+  Json object{
+      {"name", readableName(launch.notes.name)},
+      {"symbol", launch.notes.name},
+      {"grid", toJson(launch.grid)},
+      {"block", toJson(launch.block)},
+      {"registers_per_thread", launch.registersPerThread},
+      {"shared_bytes", launch.sharedBytes},
+      {"local_bytes", launch.localBytes},
+      {"spill_bytes", launch.notes.spillBytes},
+      {"emulated", launch.notes.emulated},
+      {"blocks_per_sm", allowed.blocks},
+      {"allowed_occupancy", allowed.fraction},
+      {"occupancy_limit", nameOf(allowed.limit)},
+      {"completed", launch.ended && !launch.fault},
+      {"fault", toJson(launch.fault)},
+      {"start_ns", timed ? Json(nanosecondsOf(launch.startCycle, options.config)) : Json()}};
+  object.update(toJson(launch.activity, options));
+  return object;
+}
+
+Json toJson(const HostUsage& host) {
+  return {{"wall_seconds", host.wallSeconds}, {"peak_memory_bytes", host.peakMemoryBytes}};
+}
+
+std::string indented(const Json& value, const std::string& margin) {
+  const std::string text = value.dump(2, ' ', false, Json::error_handler_t::replace);
+  return boost::replace_all_copy(text, "\n", "\n" + margin);
+}
+
+}  // namespace
+
+// The launches go out one at a time: as a single document, many thousands would take gigabytes.
+void writeStatistics(std::ostream& out, const RunRecord& run) {
+  const RunOptions& options = run.options;
+  const Json members{{"schema", kSchema},
+                     {"version", WARPLOOM_VERSION},
+                     {"mode", nameOf(options.mode)},
+                     {"host", toJson(run.host)},
+                     {"config", toJson(options.config)},
+                     {"peaks", toJson(peaksOf(options.config))},
+                     {"total", toJson(run.total, options)}};
+  out << "{\n";
+  for (const auto& member : members.items()) {
+    out << "  \"" << member.key() << "\": " << indented(member.value(), "  ") << ",\n";
+  }
+  out << "  \"kernels\": [";
+  const char* separator = "";
+  for (const LaunchRecord& launch : run.launches) {
+    out << separator << "\n    " << indented(toJson(launch, options), "    ");
+    separator = ",";
+  }
+  out << "\n  ]\n}\n";
+}
+
+}  // namespace warploom::report

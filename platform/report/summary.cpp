@@ -1,0 +1,98 @@
+#include "platform/report/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+#include "platform/report/diagnosis.hpp"
+#include "platform/report/kernel_profile.hpp"
+#include "platform/report/summary_rows.hpp"
+#include "platform/report/text.hpp"
+
+namespace warploom::report {
+namespace {
+
+constexpr std::size_t kLabelWidth = 26;
+constexpr std::size_t kGap = 2;
+constexpr std::size_t kKernelsPerTable = 3;
+
+using Kernels = std::span<const KernelProfile>;
+using Line = std::vector<std::string>;  // a label, then a cell for each kernel
+
+std::string heading(const RunRecord& run) {
+  const Config& config = run.options.config;
+  const std::string chip =
+      fmt::format("warploom: {} ({} at {:g} MHz), {}", config.device.name,
+                  counted(config.smCount(), "SM", "SMs"), config.clock.shaderMhz,
+                  counted(run.launches.size(), "launch", "launches"));
+  if (run.options.mode != Mode::Timed) return chip + ", fast mode: no time is modelled";
+
+  std::uint64_t kernelCycles = 0;
+  for (const LaunchRecord& launch : run.launches) kernelCycles += launch.activity.cycles;
+  return fmt::format("{}, {} in kernels, {} in all", chip,
+                     duration(nanosecondsOf(kernelCycles, config)),
+                     duration(nanosecondsOf(run.total.cycles, config)));
+}
+
+std::vector<Line> linesOf(Kernels kernels, const std::vector<SummaryRow>& rows) {
+  std::vector<Line> lines{{""}};
+  for (const KernelProfile& kernel : kernels) lines.front().push_back(kernel.name);
+  for (const SummaryRow& row : rows) {
+    Line line{row.label};
+    bool saysSomething = false;
+    for (const KernelProfile& kernel : kernels) {
+      const std::string cell = row.cell(kernel);
+      saysSomething |= !cell.empty();
+      line.push_back(cell.empty() ? std::string(row.blank) : cell);
+    }
+    if (saysSomething) lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
+std::string layOut(const std::vector<Line>& lines) {
+  const std::size_t columns = lines.front().size() - 1;
+  std::size_t width = 0;
+  for (const Line& line : lines) {
+    for (const std::string& cell : std::span(line).subspan(1)) width = std::max(width, cell.size());
+  }
+  width = std::min(width + kGap, (kSummaryWidth - kLabelWidth) / columns - kGap);
+
+  std::string text;
+  for (const Line& line : lines) {
+    text += fmt::format("{:{}}", shortened(line.front(), kLabelWidth), kLabelWidth);
+    for (const std::string& cell : std::span(line).subspan(1)) {
+      text += fmt::format("{:{}}{:{}}", "", kGap, shortened(cell, width), width);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string diagnoses(Kernels kernels, const Config& config) {
+  std::string text;
+  for (const KernelProfile& kernel : kernels) {
+    // The counters of a kernel that was cut short say nothing of its speed.
+    if (kernel.cutShort == 0) text += wrapped(diagnosisOf(kernel, config), kSummaryWidth);
+  }
+  return text.empty() ? text : '\n' + text;
+}
+
+}  // namespace
+
+std::string summaryOf(const RunRecord& run) {
+  const std::vector<KernelProfile> profiles = profilesOf(run);
+  const std::vector<SummaryRow> rows = summaryRows(run.options);
+  std::string text = '\n' + wrapped(heading(run), kSummaryWidth);
+  for (Kernels rest = profiles; !rest.empty();) {
+    const Kernels kernels = rest.first(std::min(rest.size(), kKernelsPerTable));
+    text += '\n' + layOut(linesOf(kernels, rows));
+    if (run.options.mode == Mode::Timed) text += diagnoses(kernels, run.options.config);
+    rest = rest.subspan(kernels.size());
+  }
+  return text;
+}
+
+}  // namespace warploom::report

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "platform/report/run_record.hpp"
+
+namespace warploom::report {
+
+inline constexpr std::size_t kSummaryWidth = 100;
+
+// What the user reads after a run: a column for each kernel, side by side, and what limits each.
+std::string summaryOf(const RunRecord& run);
+
+}  // namespace warploom::report

@@ -1,0 +1,121 @@
+#include "platform/report/summary_rows.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "platform/report/counter_table.hpp"
+#include "platform/report/text.hpp"
+
+namespace warploom::report {
+namespace {
+
+using Kernel = const KernelProfile&;
+using Rows = std::vector<SummaryRow>;
+
+std::string shape(const isa::Dim3& size) {
+  if (size.z > 1) return fmt::format("{}x{}x{}", size.x, size.y, size.z);
+  if (size.y > 1) return fmt::format("{}x{}", size.x, size.y);
+  return fmt::to_string(size.x);
+}
+
+std::string launches(Kernel k) {
+  if (k.cutShort == 0) return fmt::to_string(k.launches);
+  return fmt::format("{} ({} cut short)", k.launches, k.cutShort);
+}
+
+std::string gridAndBlock(Kernel k) {
+  return shape(k.largest->grid) + " of " + shape(k.largest->block);
+}
+
+std::string resources(Kernel k) {
+  return fmt::format("{}, {} B", k.largest->registersPerThread, k.largest->sharedBytes);
+}
+
+std::string localMemory(Kernel k) {
+  if (k.largest->localBytes == 0) return {};
+  return fmt::format("{} B, {} B of spills", k.largest->localBytes, k.largest->notes.spillBytes);
+}
+
+std::string emulated(Kernel k) {
+  return fmt::to_string(fmt::join(k.largest->notes.emulated, ", "));
+}
+
+std::string instructions(Kernel k) {
+  return quantity(k.activity.counters[Counter::WarpInstructions]);
+}
+
+std::string dramTraffic(Kernel k) {
+  if (!k.figures.partitionImbalance) return {};
+  return byteCount(k.activity.counters[Counter::DramReadBytes]) + ", " +
+         byteCount(k.activity.counters[Counter::DramWriteBytes]);
+}
+
+std::string allowedOccupancy(Kernel k) {
+  return fmt::format("{} ({})", percent(k.allowed.fraction), describe(k.allowed.limit));
+}
+
+std::string bankConflicts(double factor) {
+  return factor == 1 ? "none" : fmt::format("{:.2f}x the passes", factor);
+}
+
+SummaryRow figureRow(std::string label, Figure Figures::* member, std::string (*show)(double)) {
+  return {std::move(label), [=](Kernel k) {
+            const Figure figure = k.figures.*member;
+            return figure ? show(*figure) : std::string();
+          }};
+}
+
+SummaryRow rateRow(std::string_view name, Figure Figures::* member, double peak) {
+  return {fmt::format("{} (peak {:.1f})", name, peak), [=](Kernel k) {
+            const double rate = (k.figures.*member).value_or(0);
+            return rate > 0 ? fmt::format("{} ({})", threeDigits(rate), percent(rate / peak)) : "";
+          }};
+}
+
+Rows kernelRows(const Peaks& peaks) {
+  return {{"launches", launches},
+          {"grid of blocks", gridAndBlock},
+          figureRow("time", &Figures::timeNs, duration),
+          rateRow("GFLOP/s", &Figures::fp32Gflops, peaks.fp32Gflops),
+          rateRow("fp64 GFLOP/s", &Figures::fp64Gflops, peaks.fp64Gflops),
+          rateRow("DRAM GB/s", &Figures::dramGbPerSecond, peaks.dramGbPerSecond),
+          {"DRAM read, written", dramTraffic},
+          {"warp instructions", instructions},
+          {"emulated", emulated},
+          {"registers, shared memory", resources},
+          {"local memory per thread", localMemory},
+          {"occupancy allowed (limit)", allowedOccupancy},
+          figureRow("occupancy achieved", &Figures::achievedOccupancy, percent),
+          figureRow("coalescing: bytes used", &Figures::coalescing, percent),
+          figureRow("transactions per access", &Figures::transactionsPerAccess, threeDigits),
+          figureRow("bank conflicts", &Figures::bankConflictFactor, bankConflicts),
+          figureRow("divergent branches", &Figures::divergentBranches, percent),
+          figureRow("active lanes", &Figures::activeLanes, percent)};
+}
+
+std::string slotCell(double share) {
+  constexpr double kSharePerMark = 1.0 / 15;
+  if (share < 0.0005) return {};
+  const auto marks = static_cast<std::size_t>(std::lround(share / kSharePerMark));
+  return fmt::format("{:5.1f}% {}", share * 100, std::string(marks, '#'));
+}
+
+}  // namespace
+
+std::vector<SummaryRow> summaryRows(const RunOptions& options) {
+  const Config& config = options.config;
+  Rows rows = kernelRows(peaksOf(config));
+  if (options.mode != Mode::Timed) return rows;
+
+  rows.push_back({"issue slots", [](Kernel) { return " "; }});
+  for (const CounterInfo& cause : issueSlotCauses()) {
+    const auto cell = [&config, &cause](Kernel k) {
+      return slotCell(slotShare(cause.counter, k.activity, config));
+    };
+    rows.push_back({fmt::format("  {}", cause.label), cell, "    -"});
+  }
+  return rows;
+}
+
+}  // namespace warploom::report

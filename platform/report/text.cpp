@@ -1,0 +1,80 @@
+#include "platform/report/text.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <span>
+
+namespace warploom::report {
+namespace {
+
+std::string inThousands(double value, std::span<const std::string_view> suffixes) {
+  if (value < 999.5) return fmt::format("{:.0f}{}", value, suffixes.front());
+  std::size_t power = 0;
+  for (; value >= 999.5 && power + 1 < suffixes.size(); ++power) value /= 1000;
+  return threeDigits(value).append(suffixes[power]);
+}
+
+}  // namespace
+
+std::string threeDigits(double value) {
+  if (value == 0) return "0";
+  int decimals = 3;
+  for (const double bound : {0.9995, 9.995, 99.95}) decimals -= value >= bound ? 1 : 0;
+  return fmt::format("{:.{}f}", value, decimals);
+}
+
+std::string percent(double share) {
+  const bool small = share > 0 && share < 0.0995;
+  return fmt::format("{:.{}f}%", share * 100, small ? 1 : 0);
+}
+
+std::string duration(double ns) {
+  return inThousands(ns, std::to_array<std::string_view>({" ns", " us", " ms", " s"}));
+}
+
+std::string byteCount(double bytes) {
+  return inThousands(bytes, std::to_array<std::string_view>({" B", " kB", " MB", " GB", " TB"}));
+}
+
+std::string quantity(double count) {
+  return inThousands(count, std::to_array<std::string_view>({"", " k", " M", " G", " T"}));
+}
+
+std::string counted(std::size_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
+std::string_view describe(OccupancyLimit limit) {
+  switch (limit) {
+    case OccupancyLimit::WarpSlots: return "warp slots";
+    case OccupancyLimit::BlockSlots: return "block slots";
+    case OccupancyLimit::Registers: return "registers";
+    case OccupancyLimit::SharedMemory: return "shared memory";
+  }
+  return {};
+}
+
+std::string shortened(const std::string& text, std::size_t width) {
+  constexpr std::string_view kGap = "...";
+  if (text.size() <= width) return text;
+  if (width <= kGap.size()) return text.substr(0, width);
+  const std::size_t tail = (width - kGap.size()) / 2;
+  const std::size_t head = width - kGap.size() - tail;
+  return text.substr(0, head).append(kGap).append(text, text.size() - tail);
+}
+
+std::string wrapped(std::string_view text, std::size_t width) {
+  std::string lines;
+  for (std::string_view indent; !text.empty(); indent = "  ") {
+    const std::size_t room = width - indent.size();
+    std::size_t length = text.size() <= room ? text.size() : text.rfind(' ', room);
+    if (length == std::string_view::npos) length = room;
+    lines.append(indent).append(text.substr(0, length)).push_back('\n');
+    text.remove_prefix(length);
+    if (text.starts_with(' ')) text.remove_prefix(1);
+  }
+  return lines;
+}
+
+}  // namespace warploom::report
