@@ -23,11 +23,10 @@ std::size_t usableColumns() {
 
 }  // namespace
 
-bool ProgressLine::isWanted() {
-  return isatty(STDERR_FILENO) != 0;
-}
+ProgressLine::ProgressLine() : onTerminal_(isatty(STDERR_FILENO) != 0) {}
 
 bool ProgressLine::isDue() const {
+  if (!onTerminal_) return false;
   const Clock::time_point now = Clock::now();
   return now - started_ >= kPatience && (width_ == 0 || now - drawn_ >= kRedrawInterval);
 }

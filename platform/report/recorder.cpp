@@ -1,4 +1,3 @@
-#define SC_INCLUDE_DYNAMIC_PROCESSES
 #include "platform/report/recorder.hpp"
 
 #include <fmt/core.h>
@@ -21,9 +20,6 @@
 
 namespace warploom::report {
 namespace {
-
-// Simulated time between two looks at the progress line: some milliseconds of the host's.
-constexpr double kProgressPeriodUs = 10;
 
 Activity activityBetween(const GpuCounters& before, const GpuCounters& after) {
   Activity activity{after.shaderCycles - before.shaderCycles, after.total - before.total, {}};
@@ -51,7 +47,6 @@ class Recorder::Watcher {
     gpu.kernelStarted().attach([this](const isa::Launch& launch) { begin(launch); });
     gpu.kernelFinished().attach(
         [this](const isa::Launch&, const isa::Fault& fault) { end(fault); });
-    if (ProgressLine::isWanted()) watchProgress();
   }
 
   const RunRecord& close() {
@@ -61,6 +56,16 @@ class Recorder::Watcher {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - created_;
     run_.host = {elapsed.count(), peakMemoryBytes()};
     return run_;
+  }
+
+  void showProgress() {
+    if (!atStart_ || !progress_.isDue()) return;
+    const LaunchRecord& launch = run_.launches.back();
+    const Counters done = gpu_.counters().total - atStart_->total;
+    progress_.show(fmt::format("launch {}, {}: {} of {} blocks, {} instructions",
+                               run_.launches.size(), readableName(launch.notes.name),
+                               done[Counter::Blocks], launch.grid.volume(),
+                               quantity(done[Counter::WarpInstructions])));
   }
 
   std::deque<LaunchNotes> announced;
@@ -81,14 +86,13 @@ class Recorder::Watcher {
     record.sharedBytes = launch.sharedBytes;
     record.localBytes = launch.localBytesPerThread;
     record.startCycle = atStart_->shaderCycles;
-    if (tick_) showProgress();
+    showProgress();
   }
 
   void end(const isa::Fault& fault) {
     takeActivity();
     run_.launches.back().ended = true;
     run_.launches.back().fault = fault;
-    if (tick_) tick_->cancel();
     // Unless another kernel follows, the program goes on, and may print.
     if (announced.empty() || fault) progress_.erase();
   }
@@ -98,39 +102,11 @@ class Recorder::Watcher {
     atStart_.reset();
   }
 
-  void watchProgress() {
-    sc_core::sc_spawn_options options;
-    options.spawn_method();
-    options.dont_initialize();
-    options.set_sensitivity(&tick_.emplace());
-    const auto onTick = [this] {
-      // Alone in the simulation, the tick would keep a hang from being noticed.
-      if (sc_core::sc_pending_activity()) {
-        showProgress();
-      } else {
-        progress_.erase();
-      }
-    };
-    sc_core::sc_spawn(onTick, sc_core::sc_gen_unique_name("progress"), &options);
-  }
-
-  void showProgress() {
-    tick_->notify(kProgressPeriodUs, sc_core::SC_US);
-    if (!progress_.isDue()) return;
-    const LaunchRecord& launch = run_.launches.back();
-    const Counters done = gpu_.counters().total - atStart_->total;
-    progress_.show(fmt::format("launch {}, {}: {} of {} blocks, {} instructions",
-                               run_.launches.size(), readableName(launch.notes.name),
-                               done[Counter::Blocks], launch.grid.volume(),
-                               quantity(done[Counter::WarpInstructions])));
-  }
-
   Gpu& gpu_;
   RunRecord run_;
   std::optional<GpuCounters> atStart_;  // of the kernel that is running
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
   ProgressLine progress_;
-  std::optional<sc_core::sc_event> tick_;  // only on a terminal
 };
 
 Recorder::Recorder(Gpu& gpu, const RunOptions& options)
@@ -150,6 +126,10 @@ void Recorder::withdrawLast() {
 
 void Recorder::withdrawAll() {
   watcher_->announced.clear();
+}
+
+void Recorder::showProgress() {
+  watcher_->showProgress();
 }
 
 bool Recorder::finish() {

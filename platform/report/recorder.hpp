@@ -15,7 +15,7 @@ namespace warploom::report {
 class Recorder {
  public:
   // Before or after simulation has begun, but before the first launch. The GPU must not run once
-  // the recorder is gone. Leaves the options' receipt, and shows progress on a terminal.
+  // the recorder is gone. Leaves the options' receipt.
   Recorder(Gpu& gpu, const RunOptions& options);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
@@ -27,6 +27,10 @@ class Recorder {
   // For when announced launches will never start: the driver refused one, or the GPU was reset.
   void withdrawLast();
   void withdrawAll();
+
+  // Give this to NativeHost::onProgress. On a terminal, it keeps a line about a long run up to
+  // date.
+  void showProgress();
 
   // Once, at exit and while the GPU still exists: prints the summary on standard error and writes
   // the statistics. If they cannot be written it says why, and returns false.
