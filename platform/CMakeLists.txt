@@ -1,1 +1,2 @@
 add_subdirectory(report)
+add_subdirectory(compiler)

@@ -7,3 +7,4 @@ warploom_library(toolchain
 
 add_subdirectory(expand)
 add_subdirectory(ptx)
+add_subdirectory(cuda)

@@ -7,7 +7,7 @@
 namespace warploom::compiler {
 
 struct EmbeddedPtx {
-  std::string origin;  // the source file's name
+  std::string origin;  // the file that -ptx would write, for messages that give a line
   std::string text;
 };
 

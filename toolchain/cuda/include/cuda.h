@@ -1,0 +1,6 @@
+/* Most programs that include this want the runtime. The driver API (cuInit...) is not provided. */
+#pragma once
+
+#include "cuda_runtime_api.h"
+
+#define CUDA_VERSION CUDART_VERSION

@@ -1,0 +1,10 @@
+/* The functions that only device code has. */
+#pragma once
+
+#ifdef __CUDA__
+#include "warploom/atomics.h"
+#include "warploom/c_library.h"
+#include "warploom/float_intrinsics.h"
+#include "warploom/integer_intrinsics.h"
+#include "warploom/synchronisation.h"
+#endif

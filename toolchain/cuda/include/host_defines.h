@@ -1,0 +1,25 @@
+/* CUDA's qualifiers. Outside a .cu file those that place code and data mean nothing. */
+#pragma once
+
+#ifdef __CUDA__
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#else
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __launch_bounds__(...)
+#endif
+
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define CUDARTAPI
+
+#define WARPLOOM_DEVICE static __device__ __forceinline__
+#define WARPLOOM_ANYWHERE static __host__ __device__ __forceinline__

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "../host_defines.h"
+
+// Every PTX division and square root looks alike, and Tesla's are not correctly rounded. Calls to
+// these, which the PTX front end has built in, mark the ones that must be. The compiler driver
+// marks fused multiply-adds likewise.
+extern "C" __device__ __attribute__((const)) float __warploom_exact_div(float, float);
+extern "C" __device__ __attribute__((const)) float __warploom_exact_sqrt(float);
+
+// clang-format off
+
+WARPLOOM_DEVICE int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
+WARPLOOM_DEVICE unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
+WARPLOOM_DEVICE float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
+WARPLOOM_DEVICE float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
+WARPLOOM_DEVICE long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
+WARPLOOM_DEVICE double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
+WARPLOOM_DEVICE int __double2hiint(double x) { return int(__double_as_longlong(x) >> 32); }
+WARPLOOM_DEVICE int __double2loint(double x) { return int(__double_as_longlong(x)); }
+WARPLOOM_DEVICE double __hiloint2double(int high, int low) { return __longlong_as_double((unsigned long long)high << 32 | unsigned(low)); }
+
+// Written as PTX, which nothing fuses with its neighbours once it names a rounding.
+#define WARPLOOM_BINARY(name, T, constraint, opcode)                                   \
+  WARPLOOM_DEVICE T name(T a, T b) {                                                   \
+    T result;                                                                          \
+    asm(opcode " %0, %1, %2;" : "=" constraint(result) : constraint(a), constraint(b)); \
+    return result;                                                                     \
+  }
+#define WARPLOOM_CONVERSION(name, To, From, builtin) WARPLOOM_DEVICE To name(From x) { return builtin(x); }
+
+// `cuda` and `ptx` are the two spellings of one rounding.
+#define WARPLOOM_ROUNDED(cuda, ptx)                                                               \
+  WARPLOOM_BINARY(__fadd_##cuda, float, "f", "add." #ptx ".f32")                                  \
+  WARPLOOM_BINARY(__fsub_##cuda, float, "f", "sub." #ptx ".f32")                                  \
+  WARPLOOM_BINARY(__fmul_##cuda, float, "f", "mul." #ptx ".f32")                                  \
+  WARPLOOM_BINARY(__dadd_##cuda, double, "d", "add." #ptx ".f64")                                 \
+  WARPLOOM_BINARY(__dsub_##cuda, double, "d", "sub." #ptx ".f64")                                 \
+  WARPLOOM_BINARY(__dmul_##cuda, double, "d", "mul." #ptx ".f64")                                 \
+  WARPLOOM_DEVICE double __fma_##cuda(double a, double b, double c) { return __nvvm_fma_##ptx##_d(a, b, c); } \
+  WARPLOOM_CONVERSION(__float2int_##cuda, int, float, __nvvm_f2i_##ptx)                           \
+  WARPLOOM_CONVERSION(__float2uint_##cuda, unsigned, float, __nvvm_f2ui_##ptx)                    \
+  WARPLOOM_CONVERSION(__float2ll_##cuda, long long, float, __nvvm_f2ll_##ptx)                     \
+  WARPLOOM_CONVERSION(__float2ull_##cuda, unsigned long long, float, __nvvm_f2ull_##ptx)          \
+  WARPLOOM_CONVERSION(__double2int_##cuda, int, double, __nvvm_d2i_##ptx)                         \
+  WARPLOOM_CONVERSION(__double2uint_##cuda, unsigned, double, __nvvm_d2ui_##ptx)                  \
+  WARPLOOM_CONVERSION(__double2ll_##cuda, long long, double, __nvvm_d2ll_##ptx)                   \
+  WARPLOOM_CONVERSION(__double2ull_##cuda, unsigned long long, double, __nvvm_d2ull_##ptx)        \
+  WARPLOOM_CONVERSION(__double2float_##cuda, float, double, __nvvm_d2f_##ptx)                     \
+  WARPLOOM_CONVERSION(__int2float_##cuda, float, int, __nvvm_i2f_##ptx)                           \
+  WARPLOOM_CONVERSION(__uint2float_##cuda, float, unsigned, __nvvm_ui2f_##ptx)                    \
+  WARPLOOM_CONVERSION(__ll2float_##cuda, float, long long, __nvvm_ll2f_##ptx)                     \
+  WARPLOOM_CONVERSION(__ull2float_##cuda, float, unsigned long long, __nvvm_ull2f_##ptx)          \
+  WARPLOOM_CONVERSION(__ll2double_##cuda, double, long long, __nvvm_ll2d_##ptx)                   \
+  WARPLOOM_CONVERSION(__ull2double_##cuda, double, unsigned long long, __nvvm_ull2d_##ptx)
+WARPLOOM_ROUNDED(rn, rn)
+WARPLOOM_ROUNDED(rz, rz)
+WARPLOOM_ROUNDED(ru, rp)
+WARPLOOM_ROUNDED(rd, rm)
+WARPLOOM_CONVERSION(__int2double_rn, double, int, double)
+WARPLOOM_CONVERSION(__uint2double_rn, double, unsigned, double)
+WARPLOOM_BINARY(__fdividef, float, "f", "div.approx.f32")
+#undef WARPLOOM_ROUNDED
+#undef WARPLOOM_CONVERSION
+#undef WARPLOOM_BINARY
+
+WARPLOOM_DEVICE float __fmaf_rn(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+WARPLOOM_DEVICE float __fdiv_rn(float a, float b) { return __warploom_exact_div(a, b); }
+WARPLOOM_DEVICE float __frcp_rn(float x) { return __warploom_exact_div(1.0f, x); }
+WARPLOOM_DEVICE float __fsqrt_rn(float x) { return __warploom_exact_sqrt(x); }
+WARPLOOM_DEVICE double __ddiv_rn(double a, double b) { return a / b; }
+WARPLOOM_DEVICE double __drcp_rn(double x) { return 1.0 / x; }
+WARPLOOM_DEVICE double __dsqrt_rn(double x) { return __builtin_sqrt(x); }
+WARPLOOM_DEVICE float __saturatef(float x) { return __nvvm_saturate_f(x); }
+
+// The special function unit's approximations.
+WARPLOOM_DEVICE float __sinf(float x) { return __nvvm_sin_approx_f(x); }
+WARPLOOM_DEVICE float __cosf(float x) { return __nvvm_cos_approx_f(x); }
+WARPLOOM_DEVICE float __tanf(float x) { return __fdividef(__sinf(x), __cosf(x)); }
+WARPLOOM_DEVICE void __sincosf(float x, float* sine, float* cosine) { *sine = __sinf(x); *cosine = __cosf(x); }
+WARPLOOM_DEVICE float __log2f(float x) { return __nvvm_lg2_approx_f(x); }
+WARPLOOM_DEVICE float __logf(float x) { return __log2f(x) * 0.69314718f; }
+WARPLOOM_DEVICE float __log10f(float x) { return __log2f(x) * 0.30103000f; }
+WARPLOOM_DEVICE float __expf(float x) { return __nvvm_ex2_approx_f(x * 1.44269504f); }
+WARPLOOM_DEVICE float __exp10f(float x) { return __nvvm_ex2_approx_f(x * 3.32192809f); }
+WARPLOOM_DEVICE float __powf(float x, float y) { return __nvvm_ex2_approx_f(y * __log2f(x)); }
+
+// clang-format on
