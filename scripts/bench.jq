@@ -1,0 +1,42 @@
+# The table of ./dev bench. Input: the baseline. $measured has an entry for each of its rows.
+def median: sort | .[length / 2 | floor];
+def fixed($digits):
+  pow(10; $digits) as $scale
+  | (. * $scale | round) as $whole
+  | "\($whole / $scale | floor).\($whole % $scale + $scale | tostring | .[1:])";
+def padding($width): [range($width - length) | " "] | join("");
+def line:
+  . as $cells
+  | [-15, -6, 8, 14, 9, 11, 7, 7, -1]
+  | to_entries
+  | map(.value as $width | $cells[.key]
+        | if $width < 0 then . + padding(-$width) else padding($width) + . end)
+  | join(" ");
+def verdict: if . then "met" else "MISSED" end;
+
+. as $baseline
+| (if $calibration == [] then null else $calibration | map(.user) | median end) as $here
+| (["program", "mode", "seconds", "warp instr./s", "peak MiB", "baseline s", "ratio", "scaled",
+    " speed, memory"] | line),
+  (.rows | to_entries[] | $measured[.key] as $ours | .value
+   # The clock's resolution is a hundredth of a second.
+   | ([($ours.runs | map(.user + .system) | median), 0.01] | max) as $seconds
+   | ($ours.runs | map(.peak_kib) | max / 1024) as $mib
+   | (.seconds / $seconds) as $ratio
+   | (if $here then $ratio * $here / $baseline.calibration.seconds else null end) as $scaled
+   | ([$ratio, $scaled // $ratio] | min) as $worse
+   | $baseline.targets as $targets
+   | ["\(.program) \(.size)", .mode, ($seconds | fixed(2)),
+      "\($ours.instructions / $seconds / 1e6 | fixed(2)) M", ($mib | fixed(1)), (.seconds | fixed(1)),
+      "\($ratio | floor)x", (if $scaled then "\($scaled | floor)x" else "-" end),
+      " \($worse >= $targets[.mode] | verdict), \($mib < $targets.peak_mib | verdict)"]
+   | line),
+  "",
+  "Seconds are the whole process's CPU time on g80, the median of three runs; all printed PASS.",
+  "Targets: \(.targets.timed)x timed and \(.targets.fast)x fast, by both ratios, in under \(.targets.peak_mib) MiB.",
+  "The baseline, \(.simulator), was recorded earlier; it is not run side by side.",
+  if $here then
+    "Scaled allows for this machine: a Python loop took \($here | fixed(1)) s here, and \(.calibration.seconds | fixed(1)) s beside the baseline."
+  else
+    "Without python3 the ratio cannot be scaled for this machine's speed."
+  end

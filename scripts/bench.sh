@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# The simulator's own speed. tests/bench/README.md has the method.
+BASELINE=tests/bench/baseline.json
+BENCH_DIR=build/bench
+
+# timed_run NAME COMMAND...: appends the command's CPU seconds and peak memory to NAME.runs.
+timed_run() {
+  /usr/bin/time --append --output "$BENCH_DIR/$1.runs" \
+    --format '{"user": %U, "system": %S, "peak_kib": %M}' "${@:2}"
+}
+
+# measure MODE PROGRAM SIZE: one JSON object with three runs.
+measure() {
+  local mode=$1 program=$2 size=$3 name=$2-$1 log=$BENCH_DIR/$2-$1.log
+  say "$program $size, $mode"
+  for _ in 1 2 3; do
+    if ! timed_run "$name" "$WARPLOOM" run --gpu g80 --mode "$mode" --stats "$BENCH_DIR/$name.json" \
+      "$BENCH_DIR/$program" "$size" >"$log" 2>&1 || ! grep -q "^$program PASS" "$log"; then
+      cat "$log" >&2
+      fail "$program $size did not pass in $mode mode"
+    fi
+  done
+  jq --slurpfile runs "$BENCH_DIR/$name.runs" \
+    '{instructions: ([.kernels[].warp_instructions] | add), runs: $runs}' "$BENCH_DIR/$name.json"
+}
+
+calibrate() {
+  : >"$BENCH_DIR/calibration.runs"
+  command -v python3 >/dev/null || return 0
+  say "calibrating"
+  for _ in 1 2 3; do
+    timed_run calibration python3 -c "$(jq --raw-output .calibration.python "$BASELINE")"
+  done
+}
+
+run_bench() {
+  local source mode program size
+  rm -rf "$BENCH_DIR"
+  mkdir -p "$BENCH_DIR"
+  for source in tests/bench/*.cu; do
+    "$WARPLOOM" cc -O2 "$source" -o "$BENCH_DIR/$(basename "$source" .cu)"
+  done
+  while read -r -u 3 mode program size; do
+    measure "$mode" "$program" "$size"
+  done 3< <(jq --raw-output '.rows[] | "\(.mode) \(.program) \(.size)"' "$BASELINE") \
+    >"$BENCH_DIR/measured.json"
+  calibrate
+  jq --raw-output --slurpfile measured "$BENCH_DIR/measured.json" \
+    --slurpfile calibration "$BENCH_DIR/calibration.runs" --from-file scripts/bench.jq "$BASELINE"
+}

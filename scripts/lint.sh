@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+
+# project_files FIND_TESTS: the matching files, each ended by a zero byte.
+project_files() {
+  find . -mindepth 1 \( -path './.*' -o -path './build*' \) -prune -o -type f \( "$@" \) -printf '%P\0'
+}
+
+check_format() {
+  project_files -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh' |
+    xargs -0 -n 32 -P "$JOBS" clang-format-19 --dry-run --Werror
+}
+
+check_shell() {
+  project_files -name '*.sh' | xargs -0 shellcheck --external-sources dev .ci/run
+}
+
+check_layers() {
+  scripts/layers.sh .
+}
+
+check_warnings_and_tidy() {
+  build_everything -DWARPLOOM_WERROR=ON && scripts/tidy.sh "$JOBS"
+}
+
+# Runs every check, the quick ones first, so that one pass shows all there is to mend.
+run_lint() {
+  local check failed=()
+  for check in format shell layers warnings_and_tidy; do
+    say "checking ${check//_/ }"
+    "check_$check" || failed+=("$check")
+  done
+  ((${#failed[@]} == 0)) || fail "lint failed: ${failed[*]}"
+  say "lint passed"
+}
