@@ -1,2 +1,3 @@
 add_subdirectory(report)
 add_subdirectory(compiler)
+add_subdirectory(cli)

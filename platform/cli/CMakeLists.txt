@@ -1,0 +1,14 @@
+add_executable(warploom
+  child_process.cpp
+  gpus.cpp
+  keys.cpp
+  main.cpp
+  program.cpp
+  run.cpp)
+target_link_libraries(warploom PRIVATE
+  warploom_compiler warploom_statistics Boost::headers CLI11::CLI11 fmt::fmt)
+
+# The parser runs once, and is slow to compile with optimisation.
+set_source_files_properties(main.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPLOOM_VERSION="${PROJECT_VERSION}"
+  COMPILE_OPTIONS -O0)

@@ -1,0 +1,32 @@
+// What each command does, once its arguments are parsed. Failures throw a message for the user.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "platform/cli/child_process.hpp"
+#include "tlm/base/mode.hpp"
+
+namespace warploom::cli {
+
+struct GpuChoice {
+  std::string gpu = "g80";
+  std::vector<std::string> settings;
+};
+
+struct RunRequest {
+  GpuChoice chip;
+  Mode mode = Mode::Timed;
+  bool strict = false;
+  std::string statistics;
+  std::string program;
+  std::vector<std::string> arguments;
+};
+
+std::string listGpus();
+std::string describeGpu(const std::string& gpu);
+std::string keyReference();
+std::string disassembleProgram(const std::string& program, const GpuChoice& chip);
+Ending runProgram(const RunRequest& request);
+
+}  // namespace warploom::cli

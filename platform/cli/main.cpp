@@ -1,0 +1,152 @@
+// The command line: its options, its help, and how a failure reaches the user.
+#include <CLI/CLI.hpp>
+#include <cerrno>
+#include <cstdio>
+#include <span>
+#include <system_error>
+
+#include "platform/cli/commands.hpp"
+#include "platform/compiler/compiler.hpp"
+
+namespace warploom::cli {
+namespace {
+
+constexpr int kOwnFailure = 2;
+
+using Arguments = std::span<const std::string>;
+
+void print(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
+}
+
+std::string whyNoFileName(const std::string& name) {
+  return name.empty() ? "a file's name cannot be empty" : "";
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "warploom " WARPLOOM_VERSION, "Print the version and exit");
+    app_.require_subcommand(0, 1);
+    app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app_.footer("Try: warploom run examples/matmul.cu");
+    addRun();
+    addCc();
+    addGpus();
+    add("keys", "List every configuration key")->callback([] { print(keyReference()); });
+  }
+
+  Ending execute(Arguments arguments) {
+    const std::size_t own = countOwn(arguments);
+    passedOn_.assign(arguments.begin() + own, arguments.end());
+    std::vector<std::string> reversed(arguments.rend() - own, arguments.rend());
+    try {
+      app_.parse(reversed);
+    } catch (const CLI::Success& helpOrVersion) {
+      return {app_.exit(helpOrVersion)};
+    } catch (const CLI::ParseError& error) {
+      throw std::runtime_error(error.what() + std::string("; see '") + helpCommand() + "'");
+    }
+    if (app_.get_subcommands().empty()) {
+      std::fputs(app_.help().c_str(), stderr);
+      return {kOwnFailure};
+    }
+    return ending_;
+  }
+
+ private:
+  CLI::App* add(const std::string& name, const std::string& description) {
+    return app_.add_subcommand(name, description)->group("Commands")->footer("");
+  }
+
+  void addGpuOptions(CLI::App& command) {
+    command.add_option("--gpu", request_.chip.gpu, "A preset or a variant file (default: g80)")
+        ->type_name("NAME|FILE");
+    command.add_option("--set", request_.chip.settings, "Change one key; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+  }
+
+  void addRun() {
+    CLI::App* run = add("run", "Run a CUDA program on a simulated GPU");
+    addGpuOptions(*run);
+    run->add_option("--mode", mode_, "Count cycles, or only compute results (default: timed)")
+        ->type_name("timed|fast")
+        ->check(CLI::IsMember({"timed", "fast"}).description(""));
+    run->add_flag("--strict", request_.strict,
+                  "Refuse what the chip lacks, instead of emulating it");
+    run->add_option("--stats", request_.statistics, "Write every figure and counter as JSON")
+        ->type_name("FILE")
+        ->check(whyNoFileName);
+    run->add_option("PROGRAM", request_.program, "A .cu file, or an executable from 'warploom cc'")
+        ->type_name("")
+        ->required();
+    run->footer(
+        "Everything after PROGRAM is passed to it. Standard output and exit status are its own.");
+    run->callback([this] {
+      request_.mode = mode_ == "fast" ? Mode::Fast : Mode::Timed;
+      request_.arguments = passedOn_;
+      ending_ = runProgram(request_);
+    });
+  }
+
+  void addCc() {
+    add("cc", "Compile CUDA sources, as nvcc would")
+        ->footer("For example: warploom cc prog.cu -o prog\n\n" + compiler::flagSummary())
+        ->callback([this] { compiler::compile(passedOn_); });
+  }
+
+  void addGpus() {
+    CLI::App* gpus = add("gpus", "List the presets, or print one as TOML");
+    const CLI::Option* gpu =
+        gpus->add_option("GPU", request_.chip.gpu, "A preset, or a variant file to resolve")
+            ->type_name("");
+    gpus->callback([this, gpu] { print(*gpu ? describeGpu(request_.chip.gpu) : listGpus()); });
+  }
+
+  // What belongs to the compiler or to the user's program never meets the parser, which would
+  // take some of it for its own syntax.
+  [[nodiscard]] std::size_t countOwn(Arguments arguments) const {
+    if (arguments.size() < 2) return arguments.size();
+    if (arguments[0] == "cc") return arguments[1] == "--help" || arguments[1] == "-h" ? 2 : 1;
+    if (arguments[0] != "run") return arguments.size();
+
+    const CLI::App* run = app_.get_subcommand("run");
+    std::size_t program = 1;
+    while (program < arguments.size() && arguments[program].starts_with('-')) {
+      const std::string& name = arguments[program++];
+      if (name == "--") break;
+      const CLI::Option* option = run->get_option_no_throw(name);
+      if (option != nullptr && option->get_items_expected_min() > 0) ++program;
+    }
+    return std::min(program + 1, arguments.size());
+  }
+
+  [[nodiscard]] std::string helpCommand() const {
+    const std::vector<CLI::App*> chosen = app_.get_subcommands();
+    return "warploom " + (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help";
+  }
+
+  CLI::App app_{"Warploom runs CUDA programs on a SystemC model of NVIDIA's Tesla GPUs.",
+                "warploom"};
+  RunRequest request_;
+  std::string mode_;
+  std::vector<std::string> passedOn_;
+  Ending ending_;
+};
+
+}  // namespace
+}  // namespace warploom::cli
+
+int main(int argc, char** argv) {
+  using namespace warploom::cli;
+  try {
+    const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+    return endLike(CommandLine().execute(arguments));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "warploom: error: %s\n", error.what());
+    return kOwnFailure;
+  }
+}

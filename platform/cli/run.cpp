@@ -1,0 +1,47 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "platform/cli/commands.hpp"
+#include "platform/cli/program.hpp"
+#include "platform/compiler/temporary_directory.hpp"
+#include "platform/report/output_file.hpp"
+#include "platform/report/run_options.hpp"
+#include "tlm/config/load.hpp"
+
+namespace warploom::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void warnOfUnusedModel(const RunRequest& request, bool builtHere) {
+  fmt::print(stderr, "warploom: warning: '{}' never reached the model{}: it made no CUDA call{}\n",
+             request.program, request.statistics.empty() ? "" : ", so there are no statistics",
+             builtHere ? " that needs the GPU"
+                       : " that needs the GPU, or was not built with 'warploom cc'");
+}
+
+}  // namespace
+
+Ending runProgram(const RunRequest& request) {
+  report::RunOptions options{.config = loadConfig(request.chip.gpu, request.chip.settings),
+                             .mode = request.mode,
+                             .strict = request.strict,
+                             .statistics = request.statistics,
+                             .receipt = {}};
+  if (!options.statistics.empty()) report::checkWritable(options.statistics);
+  const fs::path program = findProgram(request.program);
+
+  const compiler::TemporaryDirectory scratch;
+  options.receipt = scratch.path() / "reached the model";
+  const bool isSource = isCudaSource(program);
+  const fs::path executable = isSource ? buildExecutable(program, scratch.path()) : program;
+
+  std::vector<std::string> arguments{request.program};
+  arguments.insert(arguments.end(), request.arguments.begin(), request.arguments.end());
+  const Ending ending = runChild(executable, std::move(arguments), toEnvironment(options));
+  if (ending.signal == 0 && !fs::exists(options.receipt)) warnOfUnusedModel(request, isSource);
+  return ending;
+}
+
+}  // namespace warploom::cli
