@@ -49,7 +49,7 @@ enum class Counter : std::uint8_t {
   LoadTransactions,  // of the LSU, global and local
   StoreTransactions,
   AtomicTransactions,
-  RequestedBytes,    // what the lanes asked the LSU for; bytes that several ask for count once
+  RequestedBytes,    // of each transaction, the bytes that some lane asked for
   TransactionBytes,  // what its transactions moved
   InstructionCacheHits,
   InstructionCacheMisses,

@@ -114,7 +114,7 @@ void addSpa(KeyList& k, Config& c) {
   k.number("sm.warp_issue_interval", c.sm.warpIssueInterval, 1, 256, kShader, "Interval between two issues from one warp");
   k.number("sm.branch_latency", c.sm.branchLatency, 1, kLongest, kShader, "From a branch to the warp's next issue");
   k.number("sm.barrier_latency", c.sm.barrierLatency, 1, kLongest, kShader, "From the last arrival at a barrier to the next issue");
-  k.number("sm.operand_latency", c.sm.operandLatency, 1, kLongest, kShader, "Operand fetch and write-back; an operation's latency is this plus its unit's depth");
+  k.number("sm.operand_latency", c.sm.operandLatency, 1, kLongest, kShader, "Operand fetch and write-back; an operation takes this (or its time on the unit, if longer) plus the depth of the unit");
   k.number("sm.sp_lanes", c.sm.spLanes, 1, 64, "lanes", "Streaming processors");
   k.number("sm.sp_depth", c.sm.spDepth, 1, 64, kShader, "Pipeline depth of an SP");
   k.number("sm.exact_fma_passes", c.sm.exactFmaPasses, 1, 256, "passes", "Trips through the SPs for an exact fp32 fma on a chip that does not fuse");

@@ -1,0 +1,19 @@
+warploom_library(spa
+  SOURCES
+    arithmetic_unit.cpp
+    bank_conflicts.cpp
+    coalescer.cpp
+    dispatcher.cpp
+    executor.cpp
+    fast_core.cpp
+    issue_queue.cpp
+    lsu.cpp
+    pipeline.cpp
+    read_only_cache.cpp
+    shared_memory.cpp
+    sm.cpp
+    spa.cpp
+    tpc.cpp
+    transaction.cpp
+    warp_scheduler.cpp
+  PUBLIC warploom_base warploom_memory warploom_warp)

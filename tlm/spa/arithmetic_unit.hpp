@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+
+#include "tlm/base/clock_domain.hpp"
+#include "tlm/config/config.hpp"
+#include "tlm/spa/operation_protocol.hpp"
+
+namespace warploom {
+
+// How long a pipelined array of lanes takes over a warp.
+class ArithmeticTiming {
+ public:
+  static ArithmeticTiming ofSp(const Config& config);
+  static ArithmeticTiming ofSfu(const Config& config);
+  static ArithmeticTiming ofDp(const Config& config);
+
+  // Cycles for which the warp's lanes enter the array.
+  [[nodiscard]] unsigned occupancy(isa::Opcode opcode) const {
+    return occupancy_[static_cast<std::size_t>(opcode)];
+  }
+  // Operand fetch and write-back overlap the lanes' entry, unless that takes longer.
+  [[nodiscard]] unsigned latency(isa::Opcode opcode) const {
+    return depth_ + std::max(operandLatency_, occupancy(opcode));
+  }
+
+ private:
+  ArithmeticTiming(const Config& config, unsigned lanes, unsigned depth);
+
+  std::array<unsigned, static_cast<std::size_t>(isa::Opcode::Count)> occupancy_{};
+  unsigned depth_;
+  unsigned operandLatency_;
+};
+
+// An SM's SPs, its SFUs or its double unit.
+class ArithmeticUnit : public sc_core::sc_module, public OperationTarget {
+ public:
+  ArithmeticUnit(const sc_core::sc_module_name& name, const ClockDomain& clock,
+                 const ArithmeticTiming& timing)
+      : sc_module(name), clock_(clock), timing_(timing) {}
+
+ private:
+  tlm::tlm_sync_enum nb_transport_fw(WarpOperation& operation, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+
+  const ClockDomain& clock_;
+  ArithmeticTiming timing_;
+};
+
+}  // namespace warploom

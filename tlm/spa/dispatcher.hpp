@@ -1,0 +1,73 @@
+#pragma once
+
+#include <queue>
+
+#include "tlm/base/clocked.hpp"
+#include "tlm/base/pool.hpp"
+#include "tlm/config/config.hpp"
+#include "tlm/spa/issue_queue.hpp"
+#include "tlm/spa/operation_protocol.hpp"
+
+namespace warploom {
+
+// The SM's side of the sockets to its units. It knows how long each is occupied, and keeps late
+// answers until the edge on which they count.
+class Dispatcher {
+ public:
+  class Port : public tlm::tlm_initiator_socket<32, OperationProtocol>,
+               private tlm::tlm_bw_transport_if<OperationProtocol> {
+   public:
+    // `resource` is what the unit's occupation is booked on; kResources for none.
+    Port(const char* name, Dispatcher& dispatcher, Resource resource, Counter busyCause);
+
+   private:
+    friend Dispatcher;
+
+    tlm::tlm_sync_enum nb_transport_bw(WarpOperation& operation, tlm::tlm_phase& phase,
+                                       sc_core::sc_time& delay) override;
+    void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
+
+    Dispatcher& dispatcher_;
+    Resource resource_;
+    Counter busyCause_;
+    const WarpOperation* open_ = nullptr;
+  };
+
+  Port sp, sfu, dp, lsu, shared, constants, instructions;
+
+  explicit Dispatcher(Clocked& sm);
+
+  WarpOperation& newOperation(WarpOperation::Purpose purpose, isa::Warp& warp,
+                              const isa::Decoded* decoded, Cycle now);
+  void recycle(WarpOperation& operation) { pool_.give(operation); }
+
+  // The cycle of the result, or kNever if nextAnswer() will bring the operation back.
+  Cycle send(Port& port, WarpOperation& operation);
+
+  [[nodiscard]] const Occupations& occupations() const { return occupations_; }
+  [[nodiscard]] Cycle freeAt(Resource resource) const { return occupations_[resource].until; }
+  void occupy(Resource resource, Cycle until, Counter cause);
+
+  [[nodiscard]] Cycle nextEventAt() const { return events_.empty() ? kNever : events_.top().at; }
+  // An operation whose answer is due, if there is one.
+  WarpOperation* nextAnswer(Cycle now);
+  [[nodiscard]] bool isIdle() const { return pool_.inUse() == 0; }
+
+ private:
+  struct Event {
+    Cycle at;
+    Port* freed;              // END_REQ
+    WarpOperation* answered;  // or BEGIN_RESP
+
+    bool operator>(const Event& other) const { return at > other.at; }
+  };
+
+  void post(Event event);
+
+  Clocked& sm_;
+  Pool<WarpOperation> pool_;
+  Occupations occupations_{};
+  std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
+};
+
+}  // namespace warploom

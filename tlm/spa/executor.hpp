@@ -1,0 +1,53 @@
+#pragma once
+
+#include "tlm/spa/dispatcher.hpp"
+#include "tlm/spa/sm_state.hpp"
+
+namespace warploom {
+
+// Sends one issued instruction, and its memory operands, to the units that it needs.
+class Executor {
+ public:
+  Executor(const Config& config, SmState& state, Dispatcher& dispatcher);
+
+  [[nodiscard]] ResourceSet needsOf(const isa::Decoded& decoded) const;
+
+  struct ConstantOperand {
+    isa::Row row;
+    unsigned delay = 0;
+    unsigned serialCycles = 0;
+  };
+
+  // False on a miss: the dispatcher brings the answer, and `operand` is filled by then.
+  bool readConstantOperand(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask,
+                           Cycle now, ConstantOperand& operand);
+
+  // These two return the wait for the result. If it is open-ended, the dispatcher brings the
+  // answer.
+  Wait calculate(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask, Cycle now,
+                 const ConstantOperand& constant);
+  Wait access(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask, Cycle now);
+
+ private:
+  struct Served {
+    Cycle resultAt;
+    unsigned serialCycles;
+  };
+
+  [[nodiscard]] bool mayUseSfu(const isa::Decoded& decoded) const;
+  unsigned readSharedOperand(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask,
+                             Cycle now);
+  Served serve(Dispatcher::Port& port, WarpOperation& operation,
+               std::span<const isa::Access> accesses);
+  bool isResolved(isa::FaultKind outcome, const isa::Warp& warp);
+
+  isa::Row special_;
+  isa::Row shared_;
+  const Config& config_;
+  SmState& state_;
+  Dispatcher& dispatcher_;
+  isa::Accesses accesses_;
+  unsigned spCycles_;
+};
+
+}  // namespace warploom

@@ -1,0 +1,99 @@
+#include "tlm/spa/fast_core.hpp"
+
+#include "tlm/spa/transaction.hpp"
+
+namespace warploom {
+
+FastCore::FastCore(const sc_core::sc_module_name& name, const Config& config, Clocked& sm,
+                   SmState& state)
+    : sc_module(name),
+      memory("memory"),
+      interpreter_(state.residents, state.program, state.instructions, *this),
+      sm_(sm),
+      state_(state),
+      cyclesPerInstruction_(divideRoundingUp(config.sm.warpSize, config.sm.spLanes)),
+      workArrived_("work_arrived") {
+  memory.register_invalidate_direct_mem_ptr(this, &FastCore::dropGrants);
+  SC_THREAD(run);
+}
+
+void FastCore::run() {
+  for (;;) {
+    wait(workArrived_);
+    localCycle_ = std::max(localCycle_, sm_.clock().now() + 1);
+    // Blocks may arrive while the thread catches up with its own time, so it then looks again.
+    for (bool isAhead = false;;) {
+      const bool ran = runRound();
+      if (!ran && !isAhead) break;
+      isAhead = ran && sm_.clock().until(localCycle_) < tlm::tlm_global_quantum::instance().get();
+      if (!isAhead) synchronise();
+    }
+  }
+}
+
+// Gives each warp that can run one slice.
+bool FastCore::runRound() {
+  bool ran = false;
+  isExecuting_ = true;
+  for (const unsigned slot : isa::BitsOf(state_.residents.running())) {
+    isa::Warp& warp = state_.residents[slot];
+    if (state_.fault || !isa::Interpreter::canRun(warp)) continue;
+    ran = true;
+    if (const isa::Fault fault = interpreter_.runSlice(warp, localCycle_, cyclesPerInstruction_))
+      state_.raise(fault);
+  }
+  isExecuting_ = false;
+  return ran;
+}
+
+void FastCore::synchronise() {
+  wait(sm_.clock().until(localCycle_));
+  if (state_.fault || state_.residents.occupied() != state_.residents.running())
+    sm_.wakeOnNextEdge();
+}
+
+isa::Fault FastCore::perform(const isa::Access& access) {
+  const bool writes = access.opcode != isa::Opcode::Ld;
+  Grants& grants = writes ? writeGrants_ : readGrants_;
+  const auto locate = [&](std::uint64_t address) -> std::uint8_t* {
+    const std::uint64_t page = address >> kPageShift;
+    Grant& grant = grants[page % grants.size()];
+    if (grant.page != page) grant = requestGrant(page, writes);
+    return grant.bytes != nullptr ? grant.bytes + address % kPageBytes : nullptr;
+  };
+  for (isa::LaneMask left = access.mask; (left = isa::performLanes(access, left, locate)) != 0;
+       left &= left - 1) {
+    const unsigned lane = isa::lowestBit(left);
+    if (const isa::FaultKind fault = transport(access, lane); fault != isa::FaultKind::None)
+      return access.faultAt(fault, lane);
+  }
+  return {};
+}
+
+FastCore::Grant FastCore::requestGrant(std::uint64_t page, bool forWriting) {
+  const std::uint64_t first = page << kPageShift;
+  request_.reset(forWriting ? MemoryRequest::Kind::Write : MemoryRequest::Kind::Read, first, 4);
+  tlm::tlm_dmi dmi;
+  const bool granted = memory->get_direct_mem_ptr(request_, dmi) && dmi.is_read_allowed() &&
+                       (!forWriting || dmi.is_write_allowed()) &&
+                       dmi.get_start_address() <= first &&
+                       dmi.get_end_address() >= first + kPageBytes - 1;
+  return {page, granted ? dmi.get_dmi_ptr() + (first - dmi.get_start_address()) : nullptr};
+}
+
+isa::FaultKind FastCore::transport(const isa::Access& access, unsigned lane) {
+  const Segment segment{access.address[lane], isa::bytesOf(access.type), isa::bit(lane)};
+  writeRequest(access, segment, request_);
+  sc_core::sc_time delay = sm_.clock().until(localCycle_);
+  memory->b_transport(request_, delay);
+  localCycle_ = std::max(localCycle_, sm_.clock().edgeAfter(sc_core::sc_time_stamp() + delay));
+  if (request_.fault == isa::FaultKind::None) readResponse(access, segment, request_);
+  return request_.fault;
+}
+
+void FastCore::dropGrants(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) {
+  readGrants_.fill({});
+  writeGrants_.fill({});
+}
+
+}  // namespace warploom

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <tlm_utils/simple_initiator_socket.h>
+
+#include "tlm/base/clocked.hpp"
+#include "tlm/base/memory_protocol.hpp"
+#include "tlm/isa/warp/interpreter.hpp"
+#include "tlm/spa/sm_state.hpp"
+
+namespace warploom {
+
+// An SM's stand-in for its pipeline and units in fast mode: a loosely timed thread that reaches
+// memory by DMI where it can. Its clock advances by one trip through the SPs per instruction.
+class FastCore : public sc_core::sc_module, private isa::GlobalMemory {
+ public:
+  tlm_utils::simple_initiator_socket<FastCore, 32, MemoryProtocol> memory;
+
+  // Wakes `sm` when warps have finished or faulted.
+  FastCore(const sc_core::sc_module_name& name, const Config& config, Clocked& sm, SmState& state);
+
+  void resume() { workArrived_.notify(sc_core::SC_ZERO_TIME); }
+  // True if a target has suspended the thread in the middle of an instruction.
+  [[nodiscard]] bool isExecuting() const { return isExecuting_; }
+
+ private:
+  SC_HAS_PROCESS(FastCore);
+
+  static constexpr unsigned kPageShift = 12;
+  static constexpr std::uint64_t kPageBytes = std::uint64_t{1} << kPageShift;
+
+  struct Grant {
+    std::uint64_t page = ~std::uint64_t{0};
+    std::uint8_t* bytes = nullptr;  // nullptr: refused
+  };
+  using Grants = std::array<Grant, 256>;
+
+  void run();
+  bool runRound();
+  void synchronise();
+
+  isa::Fault perform(const isa::Access& access) override;
+  Grant requestGrant(std::uint64_t page, bool forWriting);
+  isa::FaultKind transport(const isa::Access& access, unsigned lane);
+  void dropGrants(sc_dt::uint64 first, sc_dt::uint64 last);
+
+  isa::Interpreter interpreter_;
+  Clocked& sm_;
+  SmState& state_;
+  unsigned cyclesPerInstruction_;
+  Cycle localCycle_ = 0;
+  bool isExecuting_ = false;
+  sc_core::sc_event workArrived_;
+  Grants readGrants_;
+  Grants writeGrants_;
+  MemoryRequest request_;
+};
+
+}  // namespace warploom

@@ -1,0 +1,75 @@
+#include "tlm/spa/issue_queue.hpp"
+
+#include "tlm/isa/warp/bits.hpp"
+
+namespace warploom {
+
+void IssueQueue::place(unsigned slot, Wait wait, ResourceSet needs) {
+  const isa::WarpMask warp = isa::bit(slot);
+  remove(slot);
+  waits_[slot] = wait;
+  if (wait.isOpenEnded()) {
+    blocked_ |= warp;
+    return;
+  }
+  timed_ |= warp;
+  soonest_ = std::min(soonest_, wait);
+  for (unsigned resource = 0; resource < kResources; ++resource) {
+    needing_[resource] =
+        (needing_[resource] & ~warp) | (isa::WarpMask{needs >> resource & 1U} << slot);
+  }
+}
+
+void IssueQueue::remove(unsigned slot) {
+  const isa::WarpMask warp = isa::bit(slot);
+  if ((timed_ & warp) != 0) soonest_ = {};  // forces a new look
+  ready_ &= ~warp;
+  timed_ &= ~warp;
+  blocked_ &= ~warp;
+}
+
+isa::WarpMask IssueQueue::eligible(Cycle now, const Occupations& occupations) {
+  promote(now);
+  isa::WarpMask warps = ready_;
+  for (unsigned resource = 0; resource < kResources; ++resource) {
+    warps &= occupations[resource].until > now ? ~needing_[resource] : warps;
+  }
+  return warps;
+}
+
+Occupation IssueQueue::stall(Cycle now, const Occupations& occupations) {
+  if (eligible(now, occupations) != 0) return {now, Counter::CyclesIssuing};
+  if (ready_ == 0 && timed_ == 0) return {kNever, blockedCause()};
+
+  Occupation stall{timed_ != 0 ? soonest_.until() : kNever, soonest_.cause()};
+  for (unsigned resource = kResources; resource-- > 0;) {
+    const Occupation& occupation = occupations[resource];
+    if (occupation.until > now && (needing_[resource] & ready_) != 0) {
+      stall = {std::min(stall.until, occupation.until), occupation.cause};
+    }
+  }
+  return stall;
+}
+
+void IssueQueue::promote(Cycle now) {
+  if (soonest_.until() > now) return;
+  const Wait none(kNever, Counter::CyclesIdle);
+  isa::WarpMask due = 0;
+  soonest_ = none;
+  for (const unsigned slot : isa::BitsOf(timed_)) {
+    const bool isDue = waits_[slot].until() <= now;
+    due |= static_cast<isa::WarpMask>(isDue) << slot;
+    soonest_ = std::min(soonest_, isDue ? none : waits_[slot]);
+  }
+  ready_ |= due;
+  timed_ &= ~due;
+}
+
+// The counters stand in order of blame: a barrier only waits for warps that wait for something.
+Counter IssueQueue::blockedCause() const {
+  Counter cause = Counter::CyclesIdle;
+  for (const unsigned slot : isa::BitsOf(blocked_)) cause = std::min(cause, waits_[slot].cause());
+  return cause;
+}
+
+}  // namespace warploom

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <limits>
+
+#include "tlm/spa/scoreboard.hpp"
+
+namespace warploom {
+
+// What an instruction must find free. When several hold warps back, the first gets the blame.
+enum Resource : std::uint8_t {
+  kSp,
+  kAnyMultiplier,
+  kShared,
+  kSfu,
+  kDp,
+  kConstant,
+  kLsu,
+  kResources
+};
+using ResourceSet = std::uint8_t;
+
+struct Occupation {
+  Cycle until = 0;
+  Counter cause = Counter::CyclesSpBusy;
+};
+using Occupations = std::array<Occupation, kResources>;
+
+// Sorts an SM's warps by what they wait for, so that finding those that can issue, or the reason
+// why none can, takes no scan. A warp is ready, waits for a known cycle, or is blocked.
+class IssueQueue {
+ public:
+  void place(unsigned slot, Wait wait, ResourceSet needs = 0);
+  void remove(unsigned slot);
+  [[nodiscard]] bool isBlocked(unsigned slot) const { return (blocked_ >> slot & 1) != 0; }
+
+  // `now` never decreases from one of these calls to the next.
+  isa::WarpMask eligible(Cycle now, const Occupations& occupations);
+  // Why nothing issues at `now`, and until when that reason holds at least.
+  Occupation stall(Cycle now, const Occupations& occupations);
+
+ private:
+  static constexpr unsigned kSlots = std::numeric_limits<isa::WarpMask>::digits;
+
+  void promote(Cycle now);
+  [[nodiscard]] Counter blockedCause() const;
+
+  std::array<Wait, kSlots> waits_{};
+  std::array<isa::WarpMask, kResources> needing_{};
+  isa::WarpMask ready_ = 0;
+  isa::WarpMask timed_ = 0;
+  isa::WarpMask blocked_ = 0;
+  Wait soonest_{kNever, Counter::CyclesIdle};  // of the timed warps
+};
+
+}  // namespace warploom

@@ -1,0 +1,213 @@
+#include "tlm/spa/pipeline.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace warploom {
+
+using isa::Decoded;
+using isa::Warp;
+using Purpose = WarpOperation::Purpose;
+
+Pipeline::Pipeline(const Config& config, SmState& state, Dispatcher& dispatcher)
+    : config_(config.sm),
+      state_(state),
+      dispatcher_(dispatcher),
+      executor_(config, state, dispatcher),
+      scheduler_(makeWarpScheduler(config.sm.scheduler)) {}
+
+void Pipeline::beginCycle(Cycle now) {
+  account_.settle(now, state_.counters);
+  while (WarpOperation* operation = dispatcher_.nextAnswer(now)) {
+    receive(*operation, now);
+    dispatcher_.recycle(*operation);
+  }
+}
+
+void Pipeline::start(Warp& warp, Cycle now) {
+  slots_.resize(config_.warps);  // an SM that never gets work costs no memory
+  Slot& slot = slots_[warp.slot];
+  slot.notBefore = {now + 1, Counter::CyclesFetch};
+  slot.holdsConstant = slot.atFence = false;
+  slot.fetchedGroups.fill(isa::kNoPc);
+  scheduler_->started(warp.slot);
+  prepare(warp, now);
+}
+
+void Pipeline::issue(Cycle now) {
+  if (now < nextIssueAt_) return;
+  const isa::WarpMask eligible = queue_.eligible(now, dispatcher_.occupations());
+  if (eligible == 0) return;
+  Warp& warp = state_.residents[scheduler_->pick(eligible)];
+  nextIssueAt_ = now + config_.issueInterval;
+  slots_[warp.slot].notBefore = {now + config_.warpIssueInterval, Counter::CyclesDependency};
+  execute(warp, now);
+  prepare(warp, now);
+}
+
+Cycle Pipeline::endCycle(Cycle now) {
+  const Occupation stall = queue_.stall(std::max(now, nextIssueAt_), dispatcher_.occupations());
+  account_.describe(nextIssueAt_, stall.cause, isa::countBits(state_.residents.running()));
+  return std::min(stall.until, dispatcher_.nextEventAt());
+}
+
+// Files the warp in the issue queue under whatever it now waits for.
+void Pipeline::prepare(Warp& warp, Cycle now) {
+  if (warp.finished() && (awaitingResults_ & isa::bit(warp.slot)) == 0) {
+    queue_.remove(warp.slot);
+    return;
+  }
+  const Wait wait = waitOf(warp, now);
+  queue_.place(warp.slot, wait,
+               wait.isOpenEnded() ? 0 : executor_.needsOf(*slots_[warp.slot].next));
+}
+
+Wait Pipeline::waitOf(Warp& warp, Cycle now) {
+  Slot& slot = slots_[warp.slot];
+  if (warp.finished()) return {kNever, Counter::CyclesMemory};
+  if (!fetchNext(warp, now)) return {kNever, Counter::CyclesFetch};
+  if ((warp.block->waiting & isa::bit(warp.slot)) != 0) return {kNever, Counter::CyclesBarrier};
+  if (slot.awaitsConstant) return {kNever, Counter::CyclesConstantMiss};
+  slot.atFence = slot.atFence && slot.lateResults + slot.lateStores != 0;
+  if (slot.atFence) return {kNever, Counter::CyclesMemory};
+  return std::max(slot.notBefore, slot.scoreboard.waitFor(*slot.next));
+}
+
+bool Pipeline::fetchNext(Warp& warp, Cycle now) {
+  isa::Program& program = state_.program;
+  Slot& slot = slots_[warp.slot];
+  const isa::Pc pc = warp.path.pc;
+  slot.next = program.find(pc);
+  if (program.contains(pc)) {
+    if (!fetchGroup(warp, pc, now) ||
+        !fetchGroup(warp, slot.next != nullptr ? slot.next->next - 1 : program.lastWordOf(pc),
+                    now)) {
+      return false;
+    }
+    if (slot.next == nullptr) slot.next = program.decode(pc);
+  }
+  if (slot.next == nullptr)
+    state_.raise(warp.locate({.kind = isa::FaultKind::IllegalInstruction}, pc));
+  return slot.next != nullptr;
+}
+
+bool Pipeline::fetchGroup(Warp& warp, isa::Pc pc, Cycle now) {
+  Slot& slot = slots_[warp.slot];
+  const isa::Pc group = pc / isa::Program::kFetchWords;
+  if (slot.fetchedGroups[group % 2] == group) return true;
+  if (slot.isFetching) return false;
+
+  slot.fetchingPc = pc;
+  state_.program.describeFetch(pc, slot.fetchBuffer, fetchAccess_);
+  WarpOperation& operation = dispatcher_.newOperation(Purpose::Fetch, warp, nullptr, now);
+  operation.accesses = {&fetchAccess_, 1};
+  const Cycle arrivesAt = dispatcher_.send(dispatcher_.instructions, operation);
+  if (arrivesAt == kNever) {
+    slot.isFetching = true;
+    expectResult(warp);
+    return false;
+  }
+  dispatcher_.recycle(operation);
+  slot.notBefore = std::max(slot.notBefore, {arrivesAt, Counter::CyclesFetch});
+  finishFetch(slot);
+  return true;
+}
+
+void Pipeline::finishFetch(Slot& slot) {
+  const isa::Pc group = slot.fetchingPc / isa::Program::kFetchWords;
+  state_.program.supply(slot.fetchingPc, slot.fetchBuffer);
+  slot.fetchedGroups[group % 2] = group;
+  slot.isFetching = false;
+}
+
+void Pipeline::execute(Warp& warp, Cycle now) {
+  Slot& slot = slots_[warp.slot];
+  const Decoded& decoded = *slot.next;
+  const isa::LaneMask mask = isa::guardedLanes(decoded, warp);
+
+  // A constant miss spends the issue slot, and the instruction issues again with its operand.
+  if (decoded.constantSource != Decoded::kAbsent && !std::exchange(slot.holdsConstant, false) &&
+      !executor_.readConstantOperand(decoded, warp, mask, now, slot.constant)) {
+    slot.awaitsConstant = true;
+    expectResult(warp);
+    return;
+  }
+
+  issued(warp, decoded);
+  state_.instructions.add(decoded, warp.path.active, mask);
+  if (decoded.unit == isa::Unit::Control) {
+    control(decoded, warp, mask, now);
+    return;
+  }
+  const Wait result = decoded.isArithmetic()
+                          ? executor_.calculate(decoded, warp, mask, now, slot.constant)
+                          : executor_.access(decoded, warp, mask, now);
+  slot.scoreboard.record(decoded, result);
+  if (result.isOpenEnded() && decoded.instruction.opcode == isa::Opcode::St) {
+    ++slot.lateStores;
+  } else if (result.isOpenEnded()) {
+    expectResult(warp);
+  }
+  isa::stepPast(decoded, warp);
+}
+
+void Pipeline::control(const Decoded& decoded, Warp& warp, isa::LaneMask mask, Cycle now) {
+  Slot& slot = slots_[warp.slot];
+  switch (isa::executeControl(decoded, warp, mask, state_.instructions)) {
+    case isa::Control::Next: break;
+    case isa::Control::Branched:
+      slot.notBefore =
+          std::max(slot.notBefore, {now + config_.branchLatency, Counter::CyclesBranch});
+      break;
+    case isa::Control::Fence: slot.atFence = true; break;
+    case isa::Control::Barrier:
+      leaveBarrier(state_.residents.arrive(warp, decoded.instruction.src[0].value, mask), now);
+      break;
+    case isa::Control::Finished: leaveBarrier(state_.residents.finish(warp), now); break;
+    case isa::Control::Trap:
+      state_.raise(
+          warp.locate({.kind = isa::FaultKind::Trap, .thread = isa::lowestBit(mask)}, decoded.pc));
+      break;
+  }
+}
+
+void Pipeline::leaveBarrier(isa::WarpMask warps, Cycle now) {
+  for (const unsigned index : isa::BitsOf(warps)) {
+    Wait& notBefore = slots_[index].notBefore;
+    notBefore = std::max(notBefore, {now + config_.barrierLatency, Counter::CyclesBarrier});
+    prepare(state_.residents[index], now);
+  }
+}
+
+void Pipeline::expectResult(const Warp& warp) {
+  ++slots_[warp.slot].lateResults;
+  awaitingResults_ |= isa::bit(warp.slot);
+}
+
+void Pipeline::receive(const WarpOperation& operation, Cycle now) {
+  Warp& warp = *operation.warp;
+  Slot& slot = slots_[warp.slot];
+  if (operation.fault) state_.raise(operation.fault);
+
+  const bool isStore = operation.purpose == Purpose::Instruction &&
+                       operation.decoded->instruction.opcode == isa::Opcode::St;
+  if (isStore) {
+    --slot.lateStores;
+  } else if (--slot.lateResults == 0) {
+    awaitingResults_ &= ~isa::bit(warp.slot);
+  }
+  switch (operation.purpose) {
+    case Purpose::Fetch: finishFetch(slot); break;
+    case Purpose::ConstantOperand:
+      slot.awaitsConstant = false;
+      slot.holdsConstant = true;
+      break;
+    case Purpose::Instruction:
+      isa::writePredicate(*operation.decoded, warp, operation.operands);
+      slot.scoreboard.record(*operation.decoded, {now, Counter::CyclesDependency});
+      break;
+  }
+  if (queue_.isBlocked(warp.slot)) prepare(warp, now);
+}
+
+}  // namespace warploom

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <vector>
+
+#include "tlm/base/probe.hpp"
+#include "tlm/spa/cycle_account.hpp"
+#include "tlm/spa/executor.hpp"
+#include "tlm/spa/warp_scheduler.hpp"
+
+namespace warploom {
+
+// The timed life of an SM's warps: fetch, wait, issue, write back. On each edge that it works on,
+// the SM calls beginCycle, issue and endCycle.
+class Pipeline {
+ public:
+  Probe<isa::Warp, isa::Decoded> issued;
+
+  Pipeline(const Config& config, SmState& state, Dispatcher& dispatcher);
+
+  void beginCycle(Cycle now);
+  void start(isa::Warp& warp, Cycle now);
+  // For a warp that has been made to finish.
+  void withdraw(isa::Warp& warp, Cycle now) { prepare(warp, now); }
+  void issue(Cycle now);
+  // Returns the next edge on which something can happen.
+  Cycle endCycle(Cycle now);
+
+  // The warps whose registers a unit will still write.
+  [[nodiscard]] isa::WarpMask awaitingResults() const { return awaitingResults_; }
+  void addUnsettledCycles(Cycle now, Counters& counters) const {
+    account_.addUnsettled(now, counters);
+  }
+
+ private:
+  struct Slot {
+    Executor::ConstantOperand constant;
+    const isa::Decoded* next = nullptr;
+    Wait notBefore;
+    unsigned lateResults = 0;
+    unsigned lateStores = 0;  // these may outlive the warp
+    bool isFetching = false;
+    bool awaitsConstant = false;
+    bool holdsConstant = false;
+    bool atFence = false;
+    std::array<isa::Pc, 2> fetchedGroups{};  // an instruction may lie across two
+    isa::Pc fetchingPc = 0;
+    isa::Program::FetchBuffer fetchBuffer{};
+    Scoreboard scoreboard;
+  };
+
+  void prepare(isa::Warp& warp, Cycle now);
+  Wait waitOf(isa::Warp& warp, Cycle now);
+  bool fetchNext(isa::Warp& warp, Cycle now);
+  bool fetchGroup(isa::Warp& warp, isa::Pc pc, Cycle now);
+  void finishFetch(Slot& slot);
+  void execute(isa::Warp& warp, Cycle now);
+  void control(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask, Cycle now);
+  void leaveBarrier(isa::WarpMask warps, Cycle now);
+  void expectResult(const isa::Warp& warp);
+  void receive(const WarpOperation& operation, Cycle now);
+
+  const Config::Sm& config_;
+  SmState& state_;
+  Dispatcher& dispatcher_;
+  Executor executor_;
+  std::unique_ptr<WarpScheduler> scheduler_;
+  IssueQueue queue_;
+  CycleAccount account_;
+  std::vector<Slot> slots_;
+  isa::Access fetchAccess_;
+  isa::WarpMask awaitingResults_ = 0;
+  Cycle nextIssueAt_ = 0;
+};
+
+}  // namespace warploom

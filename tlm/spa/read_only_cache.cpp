@@ -1,0 +1,172 @@
+#include "tlm/spa/read_only_cache.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace warploom {
+namespace {
+
+constexpr unsigned kHalfWarp = 16;
+
+// The addresses beyond the first in each half-warp.
+unsigned countReplays(const isa::Access& access) {
+  unsigned replays = 0;
+  for (unsigned first = 0; first < access.lanes; first += kHalfWarp) {
+    isa::LaneMask left = access.mask & (isa::firstLanes(kHalfWarp) << first);
+    while (left != 0) {
+      const std::uint64_t served = access.address[isa::lowestBit(left)];
+      for (const unsigned lane : isa::BitsOf(left)) {
+        if (access.address[lane] == served) left &= ~isa::bit(lane);
+      }
+      replays += left != 0 ? 1 : 0;
+    }
+  }
+  return replays;
+}
+
+}  // namespace
+
+ReadOnlyCache::ReadOnlyCache(const sc_core::sc_module_name& name, const ClockDomain& clock,
+                             const Role& role, Counters& counters)
+    : Clocked(name, clock),
+      memory("memory", *this, {}),
+      role_(role),
+      counters_(counters),
+      lineShift_(isa::lowestBit(role.shape.lineBytes)),
+      tags_(role.shape.bytes / role.shape.lineBytes / role.shape.ways, role.shape.ways),
+      data_(role.shape.bytes) {}
+
+tlm::tlm_sync_enum ReadOnlyCache::nb_transport_fw(WarpOperation& operation, tlm::tlm_phase& phase,
+                                                  sc_core::sc_time& delay) {
+  // This edge's arrivals come first, whichever of the two modules the kernel ran first.
+  step(operation.issuedAt);
+
+  const isa::Access& access = operation.accesses.front();
+  operation.serialCycles = role_.replayCycles == 0 ? 0 : countReplays(access) * role_.replayCycles;
+  operation.busyUntil = operation.issuedAt + operation.serialCycles;
+  const isa::LaneMask missing = serveHits(access);
+  ++counters_[missing == 0 ? role_.hits : role_.misses];
+  if (missing == 0) {
+    delay = clock().until(operation.busyUntil + role_.shape.latency);
+    return tlm::TLM_COMPLETED;
+  }
+  misses_.push_back({&operation, access});
+  misses_.back().access.mask = missing;
+  mayStartFill_ = true;
+  wakeAt(operation.issuedAt + 1);
+  phase = tlm::END_REQ;
+  return tlm::TLM_UPDATED;
+}
+
+Cycle ReadOnlyCache::tick(Cycle now) {
+  step(now);
+  if (mayStartFill_) return now + 1;
+  return std::min(memory.nextResponseAt(),
+                  unrequestedFill() != nullptr ? memory.nextSendAt() : kNever);
+}
+
+void ReadOnlyCache::step(Cycle now) {
+  if (std::exchange(steppedAt_, now) == now || misses_.empty()) return;
+  if (MemoryRequest* response = memory.peekResponse(now)) {
+    memory.popResponse();
+    receive(static_cast<Read&>(*response), now);
+  }
+  if (std::exchange(mayStartFill_, false)) startFills();
+  if (Fill* fill = unrequestedFill(); fill != nullptr && memory.canSend(now)) request(*fill);
+}
+
+// Returns the lanes that missed.
+isa::LaneMask ReadOnlyCache::serveHits(const isa::Access& access) {
+  isa::LaneMask missing = 0;
+  for (isa::LaneMask left = access.mask; left != 0;) {
+    const std::uint64_t line = access.address[isa::lowestBit(left)] >> lineShift_;
+    const isa::LaneMask lanes = lanesIn(access, line);
+    left &= ~lanes;
+    if (const std::optional<unsigned> place = tags_.find(line)) {
+      const std::uint8_t* bytes = &data_[std::size_t{*place} << lineShift_];
+      isa::loadLanes(access, lanes, [&](std::uint64_t address) {
+        return bytes + (address - (line << lineShift_));
+      });
+    } else {
+      missing |= lanes;
+    }
+  }
+  return missing;
+}
+
+isa::LaneMask ReadOnlyCache::lanesIn(const isa::Access& access, std::uint64_t line) const {
+  isa::LaneMask lanes = 0;
+  for (const unsigned lane : isa::BitsOf(access.mask)) {
+    if (access.address[lane] >> lineShift_ == line) lanes |= isa::bit(lane);
+  }
+  return lanes;
+}
+
+void ReadOnlyCache::startFills() {
+  for (const Miss& miss : misses_) {
+    for (const unsigned lane : isa::BitsOf(miss.access.mask)) {
+      if (fills_.size() == role_.shape.misses) return;
+      const std::uint64_t line = miss.access.address[lane] >> lineShift_;
+      if (std::ranges::find(fills_, line, &Fill::line) != fills_.end()) continue;
+      Fill& fill = fillPool_.take();
+      fill.line = line;
+      fill.requestedBytes = fill.arrivedBytes = 0;
+      fill.fault = isa::FaultKind::None;
+      fill.data.resize(role_.shape.lineBytes);
+      fills_.push_back(&fill);
+    }
+  }
+}
+
+ReadOnlyCache::Fill* ReadOnlyCache::unrequestedFill() const {
+  const auto found = std::ranges::find_if(
+      fills_, [](const Fill* fill) { return fill->requestedBytes < fill->data.size(); });
+  return found == fills_.end() ? nullptr : *found;
+}
+
+void ReadOnlyCache::request(Fill& fill) {
+  Read& read = readPool_.take();
+  read.fill = &fill;
+  read.offset = fill.requestedBytes;
+  read.reset(MemoryRequest::Kind::Read, (fill.line << lineShift_) + read.offset,
+             std::min(role_.shape.lineBytes, MemoryRequest::kMaxBytes));
+  fill.requestedBytes += read.bytes;
+  memory.send(read);
+}
+
+void ReadOnlyCache::receive(Read& read, Cycle now) {
+  Fill& fill = *read.fill;
+  std::copy_n(read.data.begin(), read.bytes, fill.data.begin() + read.offset);
+  if (read.fault != isa::FaultKind::None) fill.fault = read.fault;
+  fill.arrivedBytes += read.bytes;
+  readPool_.give(read);
+  if (fill.arrivedBytes < fill.data.size()) return;
+  completeFill(fill, now);
+  std::erase(fills_, &fill);
+  fillPool_.give(fill);
+  mayStartFill_ = true;
+}
+
+void ReadOnlyCache::completeFill(const Fill& fill, Cycle now) {
+  const bool arrived = fill.fault == isa::FaultKind::None;
+  if (arrived)
+    std::ranges::copy(fill.data, &data_[std::size_t{tags_.insert(fill.line)} << lineShift_]);
+
+  for (Miss& miss : misses_) {
+    const isa::LaneMask lanes = lanesIn(miss.access, fill.line);
+    if (lanes == 0) continue;
+    if (arrived) {
+      serveHits(miss.access);
+    } else {
+      miss.operation->fail(miss.access, fill.fault, isa::lowestBit(lanes));
+    }
+    miss.access.mask &= ~lanes;
+    if (miss.access.mask == 0) {
+      reply(*miss.operation, tlm::BEGIN_RESP,
+            clock().until(now + std::max(1U, role_.shape.latency)));
+    }
+  }
+  std::erase_if(misses_, [](const Miss& miss) { return miss.access.mask == 0; });
+}
+
+}  // namespace warploom

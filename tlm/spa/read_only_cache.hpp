@@ -1,0 +1,79 @@
+#pragma once
+
+#include <vector>
+
+#include "tlm/base/counters.hpp"
+#include "tlm/base/initiator_port.hpp"
+#include "tlm/base/memory_protocol.hpp"
+#include "tlm/base/pool.hpp"
+#include "tlm/config/config.hpp"
+#include "tlm/memory/tag_array.hpp"
+#include "tlm/spa/operation_protocol.hpp"
+
+namespace warploom {
+
+// An SM's instruction or constant cache. It holds data, under virtual addresses, and is not
+// coherent. A read that misses is served as its lines arrive, while others go on hitting.
+class ReadOnlyCache : public Clocked, public OperationTarget {
+ public:
+  struct Role {
+    CacheConfig shape;
+    Counter hits;
+    Counter misses;
+    unsigned replayCycles;  // for each further address that a half-warp asks for
+  };
+
+  InitiatorPort<MemoryProtocol> memory;
+
+  ReadOnlyCache(const sc_core::sc_module_name& name, const ClockDomain& clock, const Role& role,
+                Counters& counters);
+
+  // Only while no read is under way.
+  void invalidate() { tags_.clear(); }
+
+ private:
+  struct Miss {
+    WarpOperation* operation;
+    isa::Access access;  // its mask holds the lanes still to be served
+  };
+
+  struct Fill {
+    std::uint64_t line = 0;
+    unsigned requestedBytes = 0;
+    unsigned arrivedBytes = 0;
+    isa::FaultKind fault = isa::FaultKind::None;
+    std::vector<std::uint8_t> data;
+  };
+
+  struct Read : MemoryRequest {
+    Fill* fill = nullptr;
+    unsigned offset = 0;
+  };
+
+  tlm::tlm_sync_enum nb_transport_fw(WarpOperation& operation, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  Cycle tick(Cycle now) override;
+
+  void step(Cycle now);
+  isa::LaneMask serveHits(const isa::Access& access);
+  [[nodiscard]] isa::LaneMask lanesIn(const isa::Access& access, std::uint64_t line) const;
+  void startFills();
+  [[nodiscard]] Fill* unrequestedFill() const;
+  void request(Fill& fill);
+  void receive(Read& read, Cycle now);
+  void completeFill(const Fill& fill, Cycle now);
+
+  Role role_;
+  Counters& counters_;
+  unsigned lineShift_;
+  TagArray tags_;
+  std::vector<std::uint8_t> data_;
+  std::vector<Miss> misses_;
+  std::vector<Fill*> fills_;
+  Pool<Fill> fillPool_;
+  Pool<Read> readPool_;
+  bool mayStartFill_ = false;
+  Cycle steppedAt_ = kNever;
+};
+
+}  // namespace warploom

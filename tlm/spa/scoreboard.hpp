@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "tlm/base/counters.hpp"
+#include "tlm/base/cycle.hpp"
+#include "tlm/isa/warp/decoded.hpp"
+
+namespace warploom {
+
+// Until when something keeps a warp from issuing, and why. The later wait is the greater.
+class Wait {
+ public:
+  Wait() = default;
+  // kNever: until further notice.
+  Wait(Cycle until, Counter cause) : packed_(until << 8 | static_cast<std::uint8_t>(cause)) {}
+
+  [[nodiscard]] bool isOpenEnded() const { return until() == kNever >> 8; }
+  [[nodiscard]] Cycle until() const { return packed_ >> 8; }
+  [[nodiscard]] Counter cause() const { return static_cast<Counter>(packed_ & 0xff); }
+  auto operator<=>(const Wait&) const = default;
+
+ private:
+  std::uint64_t packed_ = 0;
+};
+
+// When each register and predicate of one warp will have been written. Operands are read at issue,
+// so only writes need a record.
+class Scoreboard {
+ public:
+  void record(const isa::Decoded& writer, Wait result) {
+    for (const unsigned location : writer.writes) results_[location] = result;
+  }
+
+  [[nodiscard]] Wait waitFor(const isa::Decoded& decoded) const {
+    Wait latest;
+    for (const unsigned location : decoded.readsAndWrites)
+      latest = std::max(latest, results_[location]);
+    return latest;
+  }
+
+ private:
+  std::array<Wait, isa::Decoded::kFirstRegister + isa::kZeroRegister> results_{};
+};
+
+}  // namespace warploom

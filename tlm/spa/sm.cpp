@@ -1,0 +1,134 @@
+#include "tlm/spa/sm.hpp"
+
+#include <algorithm>
+
+namespace warploom {
+
+Sm::Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index)
+    : Clocked(name, chip.shader),
+      work("work", *this, LinkShape::pipeline(1 + chip.config.clock.synchroniserCycles, 1)),
+      memory("memory", kMemorySockets),
+      chip_(chip),
+      state_(chip.config, index),
+      dispatcher_(*this),
+      pipeline_(chip.config, state_, dispatcher_),
+      sp_("sp", chip.shader, ArithmeticTiming::ofSp(chip.config)),
+      sfu_("sfu", chip.shader, ArithmeticTiming::ofSfu(chip.config)),
+      dp_("dp", chip.shader, ArithmeticTiming::ofDp(chip.config)),
+      shared_("shared", chip, state_.counters),
+      lsu_("lsu", chip, state_.counters),
+      constants_("constant_cache", chip.shader,
+                 {chip.config.constantCache, Counter::ConstantCacheHits,
+                  Counter::ConstantCacheMisses, chip.config.sm.issueInterval},
+                 state_.counters),
+      instructions_("instruction_cache", chip.shader,
+                    {chip.config.instructionCache, Counter::InstructionCacheHits,
+                     Counter::InstructionCacheMisses, 0},
+                    state_.counters),
+      fastCore_("fast_core", chip.config, *this, state_) {
+  dispatcher_.sp.bind(sp_.operations);
+  dispatcher_.sfu.bind(sfu_.operations);
+  dispatcher_.dp.bind(dp_.operations);
+  dispatcher_.shared.bind(shared_.operations);
+  dispatcher_.lsu.bind(lsu_.operations);
+  dispatcher_.constants.bind(constants_.operations);
+  dispatcher_.instructions.bind(instructions_.operations);
+
+  lsu_.memory.bind(memory[0]);
+  constants_.memory.bind(memory[1]);
+  instructions_.memory.bind(memory[2]);
+  fastCore_.memory.bind(memory[3]);
+}
+
+Counters Sm::counters() const {
+  Counters counters = state_.counters;
+  pipeline_.addUnsettledCycles(clock().now(), counters);
+  const isa::InstructionCounts& instructions = state_.instructions;
+  counters[Counter::WarpInstructions] = instructions.warpInstructions;
+  counters[Counter::ThreadInstructions] = instructions.threadInstructions;
+  counters[Counter::Fp32Operations] = instructions.fp32Operations;
+  counters[Counter::Fp64Operations] = instructions.fp64Operations;
+  counters[Counter::Branches] = instructions.branches;
+  counters[Counter::DivergentBranches] = instructions.divergentBranches;
+  counters[Counter::Barriers] = instructions.barriers;
+  return counters;
+}
+
+Cycle Sm::tick(Cycle now) {
+  pipeline_.beginCycle(now);
+  if (WorkItem* item = work.peekRequest(now)) {
+    work.popRequest();
+    take(*item, now);
+  }
+  pipeline_.issue(now);
+  if (state_.fault) endAllWarps(now);
+  if (!fastCore_.isExecuting()) retireBlocks();
+  if (!answers_.empty() && work.canRespond(now)) {
+    work.respond(*answers_.front());
+    answers_.erase(answers_.begin());
+  }
+  return std::min({pipeline_.endCycle(now), work.nextRequestAt(),
+                   answers_.empty() ? kNever : work.nextRespondAt()});
+}
+
+void Sm::take(WorkItem& item, Cycle now) {
+  switch (item.kind) {
+    case WorkItem::Kind::Block: startBlock(item, now); return;
+    case WorkItem::Kind::Drain: drains_.push_back(&item); return;
+    case WorkItem::Kind::Abort: endAllWarps(now); break;
+    case WorkItem::Kind::InvalidateInstructions:
+      instructions_.invalidate();
+      state_.program.invalidate();
+      break;
+    case WorkItem::Kind::InvalidateData: constants_.invalidate(); break;
+  }
+  answer(item);
+}
+
+void Sm::startBlock(WorkItem& item, Cycle now) {
+  if (state_.fault) {
+    answer(item);
+    return;
+  }
+  if (assignments_.empty()) state_.program.select(*item.launch);
+  isa::Block& block = state_.residents.admit(*item.launch, item.block);
+  assignments_.push_back({&block, &item});
+  ++state_.counters[Counter::Blocks];
+  if (chip_.mode == Mode::Fast) {
+    fastCore_.resume();
+  } else {
+    for (const unsigned slot : isa::BitsOf(block.warps))
+      pipeline_.start(state_.residents[slot], now);
+  }
+}
+
+void Sm::endAllWarps(Cycle now) {
+  for (const unsigned slot : isa::BitsOf(state_.residents.running())) {
+    state_.residents.finish(state_.residents[slot]);
+    pipeline_.withdraw(state_.residents[slot], now);
+  }
+}
+
+void Sm::retireBlocks() {
+  const isa::WarpMask held = state_.residents.running() | pipeline_.awaitingResults();
+  if (held != state_.residents.occupied()) {
+    std::erase_if(assignments_, [&](const Assignment& assignment) {
+      if ((assignment.block->warps & held) != 0) return false;
+      state_.residents.release(*assignment.block);
+      answer(*assignment.item);
+      return true;
+    });
+  }
+  if (!drains_.empty() && assignments_.empty() && dispatcher_.isIdle()) {
+    for (WorkItem* drain : drains_) answer(*drain);
+    drains_.clear();
+    state_.fault = {};
+  }
+}
+
+void Sm::answer(WorkItem& item) {
+  item.fault = state_.fault;
+  answers_.push_back(&item);
+}
+
+}  // namespace warploom

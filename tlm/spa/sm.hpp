@@ -1,0 +1,63 @@
+#pragma once
+
+#include <vector>
+
+#include "tlm/base/chip.hpp"
+#include "tlm/base/target_port.hpp"
+#include "tlm/base/work_protocol.hpp"
+#include "tlm/spa/arithmetic_unit.hpp"
+#include "tlm/spa/fast_core.hpp"
+#include "tlm/spa/lsu.hpp"
+#include "tlm/spa/pipeline.hpp"
+#include "tlm/spa/read_only_cache.hpp"
+#include "tlm/spa/shared_memory.hpp"
+
+namespace warploom {
+
+// A streaming multiprocessor. It takes blocks from the distributor, runs them on its pipeline and
+// units (or, in fast mode, on its fast core), and answers when they have ended.
+class Sm : public Clocked {
+ public:
+  static constexpr unsigned kMemorySockets = 4;
+
+  TargetPort<WorkProtocol> work;
+  sc_core::sc_vector<MemoryInitiatorSocket> memory;
+
+  Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index);
+
+  [[nodiscard]] Counters counters() const;
+  Probe<isa::Warp, isa::Decoded>& issued() { return pipeline_.issued; }
+  Probe<MemoryRequest>& transactionSent() { return lsu_.sent; }
+
+ private:
+  struct Assignment {
+    isa::Block* block;
+    WorkItem* item;
+  };
+
+  Cycle tick(Cycle now) override;
+  void take(WorkItem& item, Cycle now);
+  void startBlock(WorkItem& item, Cycle now);
+  void endAllWarps(Cycle now);
+  void retireBlocks();
+  void answer(WorkItem& item);
+
+  const Chip& chip_;
+  SmState state_;
+  Dispatcher dispatcher_;
+  Pipeline pipeline_;
+  ArithmeticUnit sp_;
+  ArithmeticUnit sfu_;
+  ArithmeticUnit dp_;
+  SharedMemory shared_;
+  Lsu lsu_;
+  ReadOnlyCache constants_;
+  ReadOnlyCache instructions_;
+  FastCore fastCore_;
+
+  std::vector<Assignment> assignments_;
+  std::vector<WorkItem*> drains_;
+  std::vector<WorkItem*> answers_;
+};
+
+}  // namespace warploom

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "tlm/base/counters.hpp"
+#include "tlm/config/config.hpp"
+#include "tlm/isa/warp/execute.hpp"
+#include "tlm/isa/warp/program.hpp"
+#include "tlm/isa/warp/residents.hpp"
+
+namespace warploom {
+
+// What an SM's timed pipeline and its fast core both work on.
+struct SmState {
+  SmState(const Config& config, unsigned index)
+      : residents({config.sm.warpSize, config.sm.warps, config.sm.blocks,
+                   config.sm.barrierCountsThreads, config.sm.divergence},
+                  index),
+        program(config.sm.warpSize) {}
+
+  // The first fault is the one reported.
+  void raise(const isa::Fault& newFault) {
+    if (!fault) fault = newFault;
+  }
+
+  isa::Residents residents;
+  isa::Program program;
+  isa::InstructionCounts instructions;
+  Counters counters;
+  isa::Fault fault;
+};
+
+}  // namespace warploom

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "tlm/memory/crossbar.hpp"
+#include "tlm/spa/sm.hpp"
+
+namespace warploom {
+
+// A texture/processor cluster: SMs that share one port to the memory system.
+class Tpc : public sc_core::sc_module {
+ public:
+  sc_core::sc_vector<WorkTargetSocket> work;  // one for each SM
+  MemoryInitiatorSocket memory;
+
+  Tpc(const sc_core::sc_module_name& name, const Chip& chip, unsigned index);
+
+  [[nodiscard]] const sc_core::sc_vector<Sm>& sms() const { return sms_; }
+
+ private:
+  sc_core::sc_vector<Sm> sms_;
+  Crossbar port_;
+};
+
+}  // namespace warploom
