@@ -10,14 +10,13 @@ namespace warploom {
 // An initiator socket that keeps the four-phase rules for a Clocked owner: one open request, at
 // most one per edge, every shortcut accepted, and responses held back while its inbox is full.
 template <class Protocol>
-class InitiatorPort : public tlm::tlm_initiator_socket<32, Protocol>,
-                      private tlm::tlm_bw_transport_if<Protocol> {
+class InitiatorPort : public tlm::tlm_initiator_socket<32, Protocol> {
  public:
   using Payload = typename Protocol::tlm_payload_type;
 
   InitiatorPort(const char* name, Clocked& owner, LinkShape responses)
       : tlm::tlm_initiator_socket<32, Protocol>(name), owner_(owner), responses_(owner, responses) {
-    this->m_export.bind(static_cast<tlm::tlm_bw_transport_if<Protocol>&>(*this));
+    this->bind(backwardPath_);
   }
 
   // kNever while the target withholds END_REQ; the owner is woken when it comes.
@@ -49,8 +48,22 @@ class InitiatorPort : public tlm::tlm_initiator_socket<32, Protocol>,
   std::function<void(sc_dt::uint64 first, sc_dt::uint64 last)> onInvalidateDmi;
 
  private:
-  tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
-                                     sc_core::sc_time& delay) override {
+  // A member, not a base: binding a socket that is also an interface would be ambiguous.
+  struct BackwardPath final : tlm::tlm_bw_transport_if<Protocol> {
+    explicit BackwardPath(InitiatorPort& owner) : port(owner) {}
+
+    tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
+                                       sc_core::sc_time& delay) override {
+      return port.receive(payload, phase, delay);
+    }
+    void invalidate_direct_mem_ptr(sc_dt::uint64 first, sc_dt::uint64 last) override {
+      if (port.onInvalidateDmi) port.onInvalidateDmi(first, last);
+    }
+
+    InitiatorPort& port;
+  };
+
+  tlm::tlm_sync_enum receive(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) {
     if (phase != tlm::END_REQ && phase != tlm::BEGIN_RESP) return tlm::TLM_ACCEPTED;
     if (&payload == open_) {
       closeRequest(delay);
@@ -59,10 +72,6 @@ class InitiatorPort : public tlm::tlm_initiator_socket<32, Protocol>,
     const bool taken =
         phase == tlm::BEGIN_RESP && responses_.push(payload, sc_core::sc_time_stamp() + delay);
     return taken ? tlm::TLM_COMPLETED : tlm::TLM_ACCEPTED;
-  }
-
-  void invalidate_direct_mem_ptr(sc_dt::uint64 first, sc_dt::uint64 last) override {
-    if (onInvalidateDmi) onInvalidateDmi(first, last);
   }
 
   void closeRequest(const sc_core::sc_time& delay) {
@@ -75,6 +84,7 @@ class InitiatorPort : public tlm::tlm_initiator_socket<32, Protocol>,
     (*this)->nb_transport_fw(payload, phase, delay);
   }
 
+  BackwardPath backwardPath_{*this};
   Clocked& owner_;
   Inbox<Payload> responses_;
   Payload* open_ = nullptr;

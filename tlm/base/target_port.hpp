@@ -11,14 +11,13 @@ namespace warploom {
 // A target socket that keeps the four-phase rules for a Clocked owner: END_REQ is withheld while
 // its inbox is full, and there is one open response, at most one per edge.
 template <class Protocol>
-class TargetPort : public tlm::tlm_target_socket<32, Protocol>,
-                   private tlm::tlm_fw_transport_if<Protocol> {
+class TargetPort : public tlm::tlm_target_socket<32, Protocol> {
  public:
   using Payload = typename Protocol::tlm_payload_type;
 
   TargetPort(const char* name, Clocked& owner, LinkShape requests)
       : tlm::tlm_target_socket<32, Protocol>(name), owner_(owner), requests_(owner, requests) {
-    this->bind(static_cast<tlm::tlm_fw_transport_if<Protocol>&>(*this));
+    this->bind(forwardPath_);
   }
 
   [[nodiscard]] Cycle nextRequestAt() const { return requests_.nextAt(); }
@@ -50,8 +49,32 @@ class TargetPort : public tlm::tlm_target_socket<32, Protocol>,
  private:
   static constexpr bool kCounted = std::is_base_of_v<tlm::tlm_generic_payload, Payload>;
 
-  tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
-                                     sc_core::sc_time& delay) override {
+  // A member, not a base: binding a socket that is also an interface would be ambiguous.
+  struct ForwardPath final : tlm::tlm_fw_transport_if<Protocol> {
+    explicit ForwardPath(TargetPort& owner) : port(owner) {}
+
+    tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
+                                       sc_core::sc_time& delay) override {
+      return port.receive(payload, phase, delay);
+    }
+    void b_transport(Payload& payload, sc_core::sc_time& delay) override {
+      if (port.onBlocking) {
+        port.onBlocking(payload, delay);
+      } else {
+        SC_REPORT_ERROR("/warploom/port", "this socket takes no blocking calls");
+      }
+    }
+    bool get_direct_mem_ptr(Payload& payload, tlm::tlm_dmi& dmi) override {
+      return port.onDmi && port.onDmi(payload, dmi);
+    }
+    unsigned transport_dbg(Payload& payload) override {
+      return port.onDebug ? port.onDebug(payload) : 0;
+    }
+
+    TargetPort& port;
+  };
+
+  tlm::tlm_sync_enum receive(Payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) {
     if (phase == tlm::END_RESP) {
       closeResponse(payload, delay);
       owner_.wakeAt(nextRespondAt_);
@@ -66,18 +89,6 @@ class TargetPort : public tlm::tlm_target_socket<32, Protocol>,
     return tlm::TLM_UPDATED;
   }
 
-  void b_transport(Payload& payload, sc_core::sc_time& delay) override {
-    if (onBlocking) {
-      onBlocking(payload, delay);
-    } else {
-      SC_REPORT_ERROR("/warploom/port", "this socket takes no blocking calls");
-    }
-  }
-  bool get_direct_mem_ptr(Payload& payload, tlm::tlm_dmi& dmi) override {
-    return onDmi && onDmi(payload, dmi);
-  }
-  unsigned transport_dbg(Payload& payload) override { return onDebug ? onDebug(payload) : 0; }
-
   void closeResponse([[maybe_unused]] Payload& payload, const sc_core::sc_time& delay) {
     nextRespondAt_ = owner_.clock().edgeAfter(sc_core::sc_time_stamp() + delay);
     if constexpr (kCounted) {
@@ -85,6 +96,7 @@ class TargetPort : public tlm::tlm_target_socket<32, Protocol>,
     }
   }
 
+  ForwardPath forwardPath_{*this};
   Clocked& owner_;
   Inbox<Payload> requests_;
   Cycle nextRespondAt_ = 0;
