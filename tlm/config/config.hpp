@@ -1,6 +1,7 @@
 // A chip, as data. keys.cpp gives each field its name, unit, range and meaning.
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 
@@ -93,7 +94,7 @@ struct Config {
   } memory;
 
   struct Dram {
-    unsigned busBits = 0, burstLength = 0, banks = 0, rowBytes = 0, queue = 0;
+    unsigned busBits = 0, burstLength = 0, banks = 0, rowBytes = 0, queue = 0, bypassLimit = 0;
     std::string scheduler;
     unsigned tCl = 0, tWl = 0, tRcd = 0, tRp = 0, tRas = 0, tRc = 0, tRrd = 0;
     unsigned tWtr = 0, tWr = 0, tRtp = 0, tRtw = 0, tRfc = 0, tRefi = 0;
@@ -104,6 +105,9 @@ struct Config {
   } simulation;
 
   [[nodiscard]] unsigned smCount() const { return spa.tpcs * spa.smsPerTpc; }
+  [[nodiscard]] std::uint64_t videoMemoryBytes() const {
+    return std::uint64_t{memory.megabytes} << 20;
+  }
 };
 
 // Its message is ready for the user: where, which key, and why.

@@ -164,6 +164,7 @@ void addMemory(KeyList& k, Config& c) {
   k.powerOfTwo("dram.row_bytes", c.dram.rowBytes, 256, 65'536, "bytes", "Row of one bank, across the channel");
   k.number("dram.queue", c.dram.queue, 1, 256, "requests", "Requests that the scheduler chooses among");
   k.text("dram.scheduler", c.dram.scheduler, {"fr_fcfs", "fcfs"}, "Which request is served next");
+  k.number("dram.bypass_limit", c.dram.bypassLimit, 0, kLongest, "requests", "Requests that fr_fcfs lets pass the oldest one, for a row hit or to keep the bus from turning round");
   k.number("dram.t_cl", c.dram.tCl, 1, 1000, kMemory, "Read command to data");
   k.number("dram.t_wl", c.dram.tWl, 1, 1000, kMemory, "Write command to data");
   k.number("dram.t_rcd", c.dram.tRcd, 1, 1000, kMemory, "Activate to read or write");

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "tlm/config/load.hpp"
 #include "tlm/config/occupancy.hpp"
 #include "tlm/config/setting.hpp"
@@ -40,6 +42,21 @@ void validateSm(const Config& c) {
 void validateMemory(const Config& c) {
   require(c.dram.tRc >= c.dram.tRas, "dram.t_rc ({}) is shorter than dram.t_ras ({})", c.dram.tRc,
           c.dram.tRas);
+  require(c.dram.tRas >= c.dram.tRcd, "dram.t_ras ({}) is shorter than dram.t_rcd ({})",
+          c.dram.tRas, c.dram.tRcd);
+  require(c.dram.busBits / 8 * c.dram.burstLength <= c.dram.rowBytes,
+          "a burst of dram.burst_length ({}) times dram.bus_bits ({}) is more than dram.row_bytes "
+          "({})",
+          c.dram.burstLength, c.dram.busBits, c.dram.rowBytes);
+  // A refresh may wait for the longest access, and must leave time for another to start.
+  const unsigned longestTransfer = std::max(c.dram.burstLength, 128 * 8 / c.dram.busBits);
+  const unsigned accessAndRefresh = c.dram.tRc + c.dram.tRrd + c.dram.tRcd + c.dram.tCl +
+                                    c.dram.tWl + longestTransfer + c.dram.tWtr + c.dram.tRtw +
+                                    c.dram.tWr + c.dram.tRtp + c.dram.tRp + c.dram.tRfc;
+  require(c.dram.tRefi > accessAndRefresh,
+          "dram.t_refi ({}) leaves no time between refreshes: with dram.t_rfc ({}) and the other "
+          "timings, it must be more than {}",
+          c.dram.tRefi, c.dram.tRfc, accessAndRefresh);
 }
 
 }  // namespace

@@ -1,0 +1,30 @@
+#include "tlm/memory/access_order.hpp"
+
+#include <boost/endian/conversion.hpp>
+
+namespace warploom {
+namespace {
+
+using ByteMask = Footprint::ByteMask;
+
+// The multiplication gathers the lowest bits of eight bytes in the top byte.
+ByteMask maskOf(const MemoryRequest::Bytes& enables, unsigned bytes) {
+  ByteMask mask = 0;
+  for (unsigned first = 0; first < bytes; first += 8) {
+    const std::uint64_t eight = boost::endian::load_little_u64(&enables[first]);
+    mask |= ByteMask{(eight & 0x0101'0101'0101'0101) * 0x0102'0408'1020'4080 >> 56} << first;
+  }
+  return mask;
+}
+
+}  // namespace
+
+Footprint::Footprint(const MemoryRequest& request, std::uint64_t address)
+    : block(address / MemoryRequest::kMaxBytes), writes(request.kind != MemoryRequest::Kind::Read) {
+  const ByteMask all = ~ByteMask{0} >> (MemoryRequest::kMaxBytes - request.bytes);
+  const ByteMask touched = writes ? all & maskOf(request.enables, request.bytes) : all;
+  hasGaps = touched != all;
+  bytes = touched << address % MemoryRequest::kMaxBytes;
+}
+
+}  // namespace warploom

@@ -1,0 +1,106 @@
+#include "tlm/memory/dram_channel.hpp"
+
+#include <bit>
+
+namespace warploom {
+
+using Kind = DramCommand::Kind;
+
+DramChannel::DramChannel(const Config::Dram& config)
+    : config_(config),
+      burstCycles_(config.burstLength / 2),
+      burstShift_(std::countr_zero(config.busBits / 8 * config.burstLength)),
+      banks_(config.banks),
+      refreshDueAt_(config.tRefi) {}
+
+void DramChannel::issue(const DramCommand& command) {
+  Bank& bank = banks_[command.bank];
+  if (command.movesData()) {
+    transfer(bank, command);
+  } else if (command.kind == Kind::Activate) {
+    activate(bank, command);
+  } else {
+    precharge(bank, command.cycle);
+  }
+  commandAt_ = command.cycle + 1;
+  commands(command);
+}
+
+Cycle DramChannel::dataEndOf(const DramCommand& command) const {
+  const unsigned latency = command.kind == Kind::Write ? config_.tWl : config_.tCl;
+  return command.cycle + latency + command.bursts * burstCycles_;
+}
+
+void DramChannel::activate(Bank& bank, const DramCommand& command) {
+  bank.openRow = command.row;
+  bank.rowWasUsed = false;
+  bank.columnAt = command.cycle + config_.tRcd;
+  bank.prechargeAt = command.cycle + config_.tRas;
+  bank.activateAt = command.cycle + config_.tRc;
+  activateAt_ = command.cycle + config_.tRrd;
+  ++counters_[Counter::DramActivates];
+}
+
+void DramChannel::precharge(Bank& bank, Cycle cycle) const {
+  bank.openRow = kClosed;
+  bank.activateAt = std::max(bank.activateAt, cycle + config_.tRp);
+}
+
+void DramChannel::transfer(Bank& bank, const DramCommand& command) {
+  const bool isWrite = command.kind == Kind::Write;
+  const Cycle dataEnd = dataEndOf(command);
+  const bool isFirst = columnsEnd_ == 0;
+  columnsEnd_ = command.cycle + command.bursts * burstCycles_;
+  if (isWrite) {
+    writeAt_ = columnsEnd_;
+    readAt_ = dataEnd + config_.tWtr;
+    bank.prechargeAt = std::max(bank.prechargeAt, dataEnd + config_.tWr);
+  } else {
+    readAt_ = columnsEnd_;
+    writeAt_ = std::max(columnsEnd_ + config_.tWl, dataEnd + config_.tRtw) - config_.tWl;
+    bank.prechargeAt = std::max(bank.prechargeAt, columnsEnd_ - burstCycles_ + config_.tRtp);
+  }
+
+  counters_[isWrite ? Counter::DramWriteBytes : Counter::DramReadBytes] += command.bursts
+                                                                           << burstShift_;
+  if (bank.rowWasUsed) ++counters_[Counter::DramRowHits];
+  if (!isFirst && isWrite != lastWasWrite_) ++counters_[Counter::DramTurnRounds];
+  bank.rowWasUsed = true;
+  lastWasWrite_ = isWrite;
+}
+
+void DramChannel::refreshUpTo(Cycle now) {
+  while (refreshDueAt_ <= now) {
+    const bool wasOnTime = refresh() == refreshDueAt_;
+    refreshDueAt_ += config_.tRefi;
+    // With nothing to wait for, the next ones are on time too, and only the last leaves a trace.
+    if (wasOnTime) refreshDueAt_ = std::max(refreshDueAt_, now - now % config_.tRefi);
+  }
+}
+
+// Closes all rows, refreshes as soon as that allows, and returns when it did.
+Cycle DramChannel::refresh() {
+  Cycle cycle = std::max(refreshDueAt_, commandAt_);
+  bool anyOpen = false;
+  for (const Bank& bank : banks_) {
+    if (bank.openRow == kClosed) continue;
+    anyOpen = true;
+    cycle = std::max(cycle, bank.prechargeAt);
+  }
+  if (anyOpen) {
+    for (Bank& bank : banks_) precharge(bank, cycle);
+    commands({Kind::PrechargeAll, cycle});
+  }
+  for (const Bank& bank : banks_) cycle = std::max(cycle, bank.activateAt);
+  commands({Kind::Refresh, cycle});
+  commandAt_ = cycle + config_.tRfc;
+  return cycle;
+}
+
+Counters DramChannel::counters(Cycle now) const {
+  Counters counters = counters_;
+  counters[Counter::DramRefreshes] = now / config_.tRefi;
+  return counters;
+}
+
+}  // namespace warploom

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <boost/circular_buffer.hpp>
+#include <memory>
+#include <tlm>
+
+#include "tlm/base/chip.hpp"
+#include "tlm/base/clocked.hpp"
+#include "tlm/base/pool.hpp"
+#include "tlm/base/target_port.hpp"
+#include "tlm/memory/dram_scheduler.hpp"
+#include "tlm/memory/dram_store.hpp"
+
+namespace warploom {
+
+// One GDDR3 channel and its controller: a base-protocol target in the memory clock. It reorders
+// freely, even at one address. Blocking and debug calls take no time and leave the banks alone.
+class DramController : public Clocked {
+ public:
+  TargetPort<tlm::tlm_base_protocol_types> socket;
+
+  DramController(const sc_core::sc_module_name& name, const Chip& chip, VideoMemory& memory,
+                 unsigned partition);
+
+  [[nodiscard]] Counters counters() const { return channel_.counters(clock().now()); }
+  Probe<DramCommand>& commands() { return channel_.commands; }
+
+ private:
+  struct Request : DramRequest {
+    tlm::tlm_generic_payload* payload = nullptr;
+  };
+  struct Response {
+    tlm::tlm_generic_payload* payload;
+    Cycle dueAt;
+  };
+
+  Cycle tick(Cycle now) override;
+  [[nodiscard]] bool hasRoom() const { return waiting_ + responses_.size() < capacity_; }
+  bool admit(Cycle now);
+  void plan(Cycle from);
+  void issue();
+  void respond(Cycle now);
+
+  unsigned capacity_;
+  DramStore store_;
+  BankMap bankMap_;
+  DramChannel channel_;
+  Pool<Request> requests_;
+  std::unique_ptr<DramScheduler> scheduler_;
+  DramScheduler::Choice next_;
+  unsigned waiting_ = 0;
+  std::uint64_t arrivals_ = 0;
+  boost::circular_buffer<Response> responses_;
+  bool responseWasHeld_ = false;
+};
+
+}  // namespace warploom

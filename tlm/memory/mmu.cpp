@@ -1,0 +1,162 @@
+#include "tlm/memory/mmu.hpp"
+
+#include <algorithm>
+
+namespace warploom {
+namespace {
+
+// Covers the cycle that a freed place takes to be filled.
+constexpr unsigned kBuffer = 2;
+constexpr LinkShape kResponseLink{.latency = 1, .capacity = 1 + kBuffer};
+constexpr sc_dt::uint64 kLastAddress = ~sc_dt::uint64{0};
+
+}  // namespace
+
+Mmu::Mmu(const sc_core::sc_module_name& name, const Chip& chip, unsigned shaderClients,
+         unsigned coreClients)
+    : Clocked(name, chip.core),
+      inputs("inputs"),
+      outputs("outputs"),
+      tables("tables", *this, kResponseLink),
+      chip_(chip),
+      videoBytes_(chip.config.videoMemoryBytes()),
+      walker_(shaderClients + coreClients,
+              [this](unsigned client, const Page* page) { finishWalk(clients_[client], page); }),
+      untimed_(videoBytes_) {
+  const Config& config = chip.config;
+  inputs.init(shaderClients + coreClients, [&](const char* portName, std::size_t index) {
+    const unsigned crossing = index < shaderClients ? config.clock.synchroniserCycles : 0;
+    return new TargetPort<MemoryProtocol>(
+        portName, *this, LinkShape::pipeline(config.mmu.latency + crossing, kBuffer));
+  });
+  outputs.init(inputs.size(), [&](const char* portName, std::size_t) {
+    return new InitiatorPort<MemoryProtocol>(portName, *this, kResponseLink);
+  });
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    clients_.push_back({inputs[i], outputs[i], Tlb(config.mmu.tlbEntries)});
+  }
+  for (Client& client : clients_) forwardUntimedCalls(client);
+}
+
+void Mmu::forwardUntimedCalls(Client& client) {
+  client.input.onBlocking = [this, &client](MemoryRequest& request, sc_core::sc_time& delay) {
+    untimed_.transport(client.output, request, delay);
+  };
+  client.input.onDebug = [this, &client](MemoryRequest& request) {
+    return untimed_.debug(client.output, request);
+  };
+  client.input.onDmi = [this, &client](MemoryRequest& request, tlm::tlm_dmi& dmi) {
+    return chip_.mode == Mode::Fast && untimed_.grantDmi(client.output, request, dmi);
+  };
+  // Any virtual address might lead into the physical range.
+  client.output.onInvalidateDmi = [&client](sc_dt::uint64, sc_dt::uint64) {
+    client.input->invalidate_direct_mem_ptr(0, kLastAddress);
+  };
+}
+
+// The timed side changes on the next edge, whichever process runs first on this one.
+void Mmu::setPageTableRoot(std::uint64_t address) {
+  untimed_.setRoot(address);
+  revokeDmi();
+  invalidations_.push({clock().now() + 1, address});
+  wakeOnNextEdge();
+}
+
+void Mmu::invalidateTlbs() {
+  setPageTableRoot(untimed_.root());
+}
+
+void Mmu::revokeDmi() {
+  for (auto& input : inputs) {
+    // Before the end of elaboration, sockets are not bound yet and nothing has been granted.
+    if (input.size() > 0) input->invalidate_direct_mem_ptr(0, kLastAddress);
+  }
+}
+
+void Mmu::invalidateTimed(std::uint64_t root) {
+  root_ = root;
+  walker_.abandonAll();
+  for (Client& client : clients_) {
+    client.tlb.clear();
+    if (client.stage == Stage::Walking) client.stage = Stage::Arriving;
+  }
+}
+
+Cycle Mmu::tick(Cycle now) {
+  for (; !invalidations_.empty() && invalidations_.front().at <= now; invalidations_.pop()) {
+    invalidateTimed(invalidations_.front().root);
+  }
+  if (MemoryRequest* read = tables.peekResponse(now)) {
+    tables.popResponse();
+    walker_.complete(*read);
+  }
+
+  Cycle next = invalidations_.empty() ? kNever : invalidations_.front().at;
+  for (Client& client : clients_) {
+    Cycle workAt = nextWorkAt(client);
+    if (workAt <= now) {
+      serve(client, now);
+      workAt = nextWorkAt(client);
+    }
+    next = std::min(next, workAt);
+  }
+
+  if (walker_.hasRead() && tables.canSend(now)) tables.send(walker_.takeRead());
+  if (walker_.hasRead()) next = std::min(next, tables.nextSendAt());
+  return std::min(next, tables.nextResponseAt());
+}
+
+Cycle Mmu::nextWorkAt(const Client& client) {
+  const Cycle responseAt = std::max(client.output.nextResponseAt(), client.input.nextRespondAt());
+  switch (client.stage) {
+    case Stage::Arriving: return std::min(responseAt, client.input.nextRequestAt());
+    case Stage::Translated: return std::min(responseAt, client.output.nextSendAt());
+    case Stage::Faulted: return client.input.nextRespondAt();
+    case Stage::Walking: break;
+  }
+  return responseAt;
+}
+
+void Mmu::serve(Client& client, Cycle now) {
+  if (client.stage == Stage::Arriving && client.input.nextRequestAt() <= now) {
+    client.front = client.input.peekRequest(now);
+    lookUp(client);
+  }
+  if (client.stage == Stage::Translated && client.output.canSend(now)) {
+    client.stage = Stage::Arriving;
+    client.input.popRequest();
+    client.output.send(*client.front);
+  }
+  if (!client.input.canRespond(now)) return;
+  if (client.stage == Stage::Faulted) {
+    client.stage = Stage::Arriving;
+    client.input.popRequest();
+    client.input.respond(*client.front);
+  } else if (MemoryRequest* response = client.output.peekResponse(now)) {
+    client.output.popResponse();
+    client.input.respond(*response);
+  }
+}
+
+void Mmu::lookUp(Client& client) {
+  MemoryRequest& request = *client.front;
+  if (!screen(request, videoBytes_)) {
+    client.stage = Stage::Faulted;
+  } else if (request.isPhysical) {
+    client.stage = Stage::Translated;
+  } else if (const Page* page = client.tlb.find(request.address)) {
+    ++counters_[Counter::TlbHits];
+    client.stage = translate(request, page) ? Stage::Translated : Stage::Faulted;
+  } else {
+    ++counters_[Counter::TlbMisses];
+    client.stage = Stage::Walking;
+    walker_.start(&client - clients_.data(), PageWalk(request.address, root_, videoBytes_));
+  }
+}
+
+void Mmu::finishWalk(Client& client, const Page* page) {
+  if (page != nullptr) client.tlb.insert(*page);
+  client.stage = translate(*client.front, page) ? Stage::Translated : Stage::Faulted;
+}
+
+}  // namespace warploom

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <queue>
+#include <vector>
+
+#include "tlm/base/pool.hpp"
+#include "tlm/memory/translation.hpp"
+
+namespace warploom {
+
+// The walks in progress, one at most for each client. Walks that need the same entry share one
+// read, and a page that has been found ends every walk that it covers.
+class PageWalker {
+ public:
+  // The page is null if the walk failed.
+  using Finish = std::function<void(unsigned client, const Page* page)>;
+
+  PageWalker(unsigned clients, Finish finish);
+
+  void start(unsigned client, const PageWalk& walk);
+  // Forgets all walks. Their reads still come back, and are ignored.
+  void abandonAll();
+
+  [[nodiscard]] bool hasRead() const { return !unsent_.empty(); }
+  MemoryRequest& takeRead();
+  void complete(MemoryRequest& read);
+
+ private:
+  struct Slot {
+    std::optional<PageWalk> walk;
+    const MemoryRequest* awaits = nullptr;
+  };
+
+  void advance(unsigned client);
+  void end(unsigned client, const Page* page);
+
+  Finish finish_;
+  std::vector<Slot> slots_;
+  std::vector<unsigned> stepped_;
+  Pool<MemoryRequest> reads_;
+  std::queue<MemoryRequest*> unsent_;
+};
+
+}  // namespace warploom

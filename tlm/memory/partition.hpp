@@ -1,0 +1,61 @@
+#pragma once
+
+#include <boost/circular_buffer.hpp>
+#include <tlm>
+
+#include "tlm/base/chip.hpp"
+#include "tlm/base/clocked.hpp"
+#include "tlm/base/initiator_port.hpp"
+#include "tlm/base/memory_protocol.hpp"
+#include "tlm/base/payload_pool.hpp"
+#include "tlm/base/target_port.hpp"
+#include "tlm/memory/access_order.hpp"
+#include "tlm/memory/address_map.hpp"
+
+namespace warploom {
+
+// The core-clock end of one DRAM channel. It orders accesses to the same bytes and performs
+// atomics, so whatever is bound to `dram` sees plain reads and writes that it is free to reorder,
+// at addresses local to this partition.
+class Partition : public Clocked {
+ public:
+  TargetPort<MemoryProtocol> socket;  // for well-formed requests with physical addresses
+  InitiatorPort<tlm::tlm_base_protocol_types> dram;
+
+  Partition(const sc_core::sc_module_name& name, const Chip& chip);
+
+ private:
+  struct Access : AccessOrder::Entry {
+    MemoryRequest* request = nullptr;
+    std::uint64_t address = 0;
+    bool writesNext = false;
+    Cycle computedAt = 0;
+    MemoryRequest::Bytes modified{};  // an atomic's copy of memory
+  };
+  struct Payload : tlm::tlm_generic_payload {
+    Access* access = nullptr;
+  };
+
+  Cycle tick(Cycle now) override;
+  [[nodiscard]] Cycle nextWorkAt() const;
+  void admit(Cycle now);
+  void takeResponse(Cycle now);
+  void prepare(Access& access, MemoryRequest& request) const;
+  Payload& payloadFor(Access& access);
+
+  void transportBlocking(MemoryRequest& request, sc_core::sc_time& delay);
+  unsigned transportDebug(MemoryRequest& request);
+
+  unsigned capacity_;
+  unsigned atomicCycles_;
+  AddressMap map_;
+  AccessOrder order_;
+  Pool<Access> accesses_;
+  PayloadPool<Payload> payloads_;
+  unsigned admitted_ = 0;
+  boost::circular_buffer<Access*> ready_;      // to go to the DRAM
+  boost::circular_buffer<Access*> computing_;  // atomics between their read and their write
+  Cycle aluFreeAt_ = 0;
+};
+
+}  // namespace warploom
