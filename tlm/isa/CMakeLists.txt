@@ -5,3 +5,5 @@ warploom_library(isa
     legality.cpp
     table.cpp
   PRIVATE fmt::fmt)
+
+add_subdirectory(lanes)

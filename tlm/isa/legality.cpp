@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "tlm/isa/modifier_fields.hpp"
+#include "tlm/isa/number_types.hpp"
 #include "tlm/isa/table.hpp"
 
 namespace warploom::isa {
@@ -15,10 +16,6 @@ using Kind = OperandKind;
 template <class T, class... Others>
 bool isOneOf(T value, Others... others) {
   return ((value == others) || ...);
-}
-
-bool isFloatType(Type type) {
-  return isOneOf(type, Type::F16, Type::F32, Type::F64);
 }
 
 Reason checkModifierFields(const Instruction& instruction) {
@@ -41,7 +38,7 @@ Reason checkAtomic(const Instruction& instruction) {
     return "atomics need global, shared or generic memory";
   }
   if (!isOneOf(bytesOf(modifiers.type), 4U, 8U)) return "atomics need a 32- or 64-bit type";
-  if (isFloatType(modifiers.type) &&
+  if (isFloatingPoint(modifiers.type) &&
       !isOneOf(modifiers.atomic, Atomic::Add, Atomic::Exch, Atomic::Cas)) {
     return "this atomic operation needs an integer type";
   }
@@ -55,7 +52,7 @@ Reason checkConversion(const Modifiers& modifiers) {
   if (modifiers.type == Type::B128 || modifiers.sourceType == Type::B128) {
     return "b128 is not a number";
   }
-  if (modifiers.integral && !(isFloatType(modifiers.type) && isFloatType(modifiers.sourceType))) {
+  if (modifiers.integral && !(isFloatingPoint(modifiers.type) && isFloatingPoint(modifiers.sourceType))) {
     return "only a conversion between floats takes the int modifier";
   }
   return std::nullopt;

@@ -1,0 +1,77 @@
+// Operations on whole predicates, and those in which lanes see each other.
+#include <algorithm>
+#include <bit>
+
+#include "tlm/isa/lanes/families.hpp"
+#include "tlm/isa/lanes/predicate_logic.hpp"
+
+namespace warploom::isa {
+namespace {
+
+// Ballots and shuffles name lanes as PTX does, so a wider warp does them in groups of this many.
+constexpr int kGroupLanes = 32;
+
+void combinePredicates(const Instruction& instruction, LaneOperands& operands) {
+  operands.predicateResult =
+      combine(instruction.modifiers.logic, operands.predicate[0], operands.predicate[1]);
+}
+
+void vote(const Instruction& instruction, LaneOperands& operands) {
+  const LaneMask ballot = operands.predicate[0] & operands.mask;
+  const bool all = ballot == operands.mask;
+  const bool any = ballot != 0;
+  const Logic logic = instruction.modifiers.logic;
+  const bool carried = logic == Logic::And ? all : logic == Logic::Or ? any : all || !any;
+  operands.predicateResult = carried ? ~LaneMask{0} : 0;
+  for (LaneMask left = operands.mask; left != 0; left &= left - 1) {
+    const int lane = std::countr_zero(left);
+    operands.result[lane] = static_cast<std::uint32_t>(ballot >> (lane & kGroupLanes));
+  }
+}
+
+// The lane of the group that `lane` reads, or a negative number if that is out of range.
+template <Shuffle kMode>
+int shuffleSource(int lane, std::uint32_t b, std::uint32_t c) {
+  const int distance = static_cast<int>(b % kGroupLanes);
+  const int segmentMask = static_cast<int>((c >> 8) % kGroupLanes);
+  const int first = lane & segmentMask;
+  const int bound = first | (static_cast<int>(c % kGroupLanes) & ~segmentMask);
+  if (kMode == Shuffle::Up) return lane - distance >= bound ? lane - distance : -1;
+  const int source = kMode == Shuffle::Down        ? lane + distance
+                     : kMode == Shuffle::Butterfly ? lane ^ distance
+                                                   : first | (distance & ~segmentMask);
+  return source <= bound ? source : -1;
+}
+
+template <Shuffle kMode>
+void shuffle(const Instruction&, LaneOperands& operands) {
+  std::array<std::uint32_t, kMaxLanes> values;  // The result may overwrite the source.
+  std::copy_n(operands.source[0], operands.lanes, values.begin());
+  LaneMask inRange = 0;
+  for (LaneMask left = operands.mask; left != 0; left &= left - 1) {
+    const int lane = std::countr_zero(left);
+    const int source = shuffleSource<kMode>(lane % kGroupLanes, operands.source[1][lane],
+                                            operands.source[2][lane]);
+    const bool valid = static_cast<unsigned>(source) < operands.lanes;
+    operands.result[lane] = values[valid ? (lane & kGroupLanes) + source : lane];
+    inRange |= LaneMask{valid} << lane;
+  }
+  operands.predicateResult = inRange;
+}
+
+}  // namespace
+
+LaneFunction crossLaneFunction(const Instruction& instruction) {
+  if (instruction.opcode == Opcode::Plop) return combinePredicates;
+  if (instruction.opcode == Opcode::Vote) return vote;
+  if (instruction.opcode != Opcode::Shfl) return nullptr;
+  switch (instruction.modifiers.shuffle) {
+    case Shuffle::Index: return shuffle<Shuffle::Index>;
+    case Shuffle::Up: return shuffle<Shuffle::Up>;
+    case Shuffle::Down: return shuffle<Shuffle::Down>;
+    case Shuffle::Butterfly: return shuffle<Shuffle::Butterfly>;
+  }
+  return nullptr;
+}
+
+}  // namespace warploom::isa

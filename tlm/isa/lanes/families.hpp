@@ -1,0 +1,25 @@
+// Where laneFunction() looks. Each returns null for an instruction that is not its own.
+#pragma once
+
+#include "tlm/isa/lanes/lanes.hpp"
+
+namespace warploom::isa {
+
+// The everyday forms, from vector/.
+namespace baseline {
+LaneFunction vectorFunction(const Instruction& instruction);
+}
+namespace avx2 {
+LaneFunction vectorFunction(const Instruction& instruction);
+}
+namespace avx512 {
+LaneFunction vectorFunction(const Instruction& instruction);
+}
+
+// Plop, Vote and Shfl.
+LaneFunction crossLaneFunction(const Instruction& instruction);
+
+// Any Cvt, Dadd, Dmul or Dfma, one lane at a time.
+LaneFunction scalarFunction(const Instruction& instruction);
+
+}  // namespace warploom::isa
