@@ -19,7 +19,7 @@ need_packages() {
   fi
   if ((EUID != 0)); then
     command -v sudo >/dev/null ||
-      fail "packages are missing, and so is sudo. As root, run: apt-get install ${missing[*]}"
+      fail "sudo is missing. As root, run: apt-get update && apt-get install ${missing[*]}"
     as_root=(sudo)
   fi
 

@@ -20,7 +20,10 @@ tidy_one() {
   set -o pipefail
   local file=${1#"$ROOT"/} command=$2 object inputs key findings
   object=${command##* -o }
-  inputs=$(inputs_of "${object%% *}" | xargs -r -d '\n' sha256sum) || return 1
+  inputs=$(inputs_of "${object%% *}" | xargs -r -d '\n' sha256sum) || {
+    echo "$file has not been built, so its headers are unknown"
+    return 1
+  }
   key=$(printf '%s\n' "$SETTINGS" "${command//"$ROOT"/}" "$inputs" | sha256sum)
   key=$CLEAN/${key%% *}
   if [[ ! -e $key ]]; then
