@@ -2,7 +2,7 @@
 
 #include <systemc>
 
-int sc_main(int argc, char* argv[]) {
+[[gnu::visibility("default")]] int sc_main(int argc, char* argv[]) {
   using sc_core::sc_report_handler;
   testing::InitGoogleMock(&argc, argv);
   // A SystemC warning fails the test that provoked it.
