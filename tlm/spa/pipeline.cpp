@@ -30,6 +30,7 @@ void Pipeline::start(Warp& warp, Cycle now) {
   slot.notBefore = {now + 1, Counter::CyclesFetch};
   slot.holdsConstant = slot.atFence = false;
   slot.fetchedGroups.fill(isa::kNoPc);
+  slot.scoreboard.clear(warp.block->launch->registersPerThread);
   scheduler_->started(warp.slot);
   prepare(warp, now);
 }

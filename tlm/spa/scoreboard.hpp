@@ -29,6 +29,11 @@ class Wait {
 // so only writes need a record.
 class Scoreboard {
  public:
+  void clear(unsigned registers) {
+    std::fill_n(results_.begin(),
+                isa::Decoded::kFirstRegister + std::min(registers, isa::kZeroRegister), Wait{});
+  }
+
   void record(const isa::Decoded& writer, Wait result) {
     for (const unsigned location : writer.writes) results_[location] = result;
   }

@@ -93,7 +93,7 @@ void Residents::start(Warp& warp, Block& block, unsigned indexInBlock) {
   const unsigned firstThread = indexInBlock * lanes_;
   warp.block = &block;
   warp.indexInBlock = indexInBlock;
-  warp.live = firstLanes(launch.block.volume() - firstThread);
+  warp.live = firstLanes(lanes_) & firstLanes(launch.block.volume() - firstThread);
   warp.path = {.active = warp.live};
   warp.divergence->reset();
   warp.predicates = {};
