@@ -123,7 +123,9 @@ TEST(SmTiming, BothSidesOfADivergentBranchTakeTheirTime) {
   };
   const Cycle together = bench.time(sides(32), 16 * kWarp);
   EXPECT_EQ(bench.counters()[Counter::DivergentBranches], 0);
-  EXPECT_NEAR(bench.time(sides(5), 16 * kWarp) - together, 16 * 100 * 4, 32);
+  // The second side, and at most the issue slots and the latency of the branch that ends it.
+  EXPECT_THAT(bench.time(sides(5), 16 * kWarp) - together,
+              testing::AllOf(testing::Ge(16 * 100 * 4), testing::Le(16 * 100 * 4 + 16 * 2 + 24)));
   EXPECT_EQ(bench.counters()[Counter::DivergentBranches], 16);
 }
 
