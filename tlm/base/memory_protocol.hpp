@@ -47,6 +47,10 @@ struct MemoryRequest {
   boost::container::static_vector<std::uint16_t, 6> route;
 };
 
+// Applies an atomic to the enabled words of `memory`, and leaves their old values in the request.
+// Returns how many they were.
+unsigned applyAtomics(MemoryRequest& request, MemoryRequest::Bytes& memory);
+
 // In fast mode, b_transport performs a request, and get_direct_mem_ptr (for a Read or a Write)
 // grants a range in the caller's own kind of address. A refusal means "use b_transport", which
 // also reports any fault.
