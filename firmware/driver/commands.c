@@ -1,0 +1,77 @@
+// Copies, fills, launches and timestamps.
+#include "firmware/driver/internal.h"
+
+WlStatus wlInvalidate(WlDevice* device, uint32_t caches) {
+  const WlInvalidatePacket packet = {caches};
+  return wlAppend(device, WL_PACKET_INVALIDATE, &packet, sizeof packet, NULL, 0);
+}
+
+WlStatus wlCopy(WlDevice* device, uint64_t to, uint64_t from, uint64_t bytes) {
+  const WlCopyPacket packet = {.to = to, .from = from, .bytes = bytes};
+  return wlSubmit(device, WL_PACKET_COPY, &packet, sizeof packet);
+}
+
+WlStatus wlFill(WlDevice* device, uint64_t to, uint32_t pattern, uint64_t bytes) {
+  const WlFillPacket packet = {to, bytes, (uint64_t)pattern << 32 | pattern};
+  return wlSubmit(device, WL_PACKET_FILL, &packet, sizeof packet);
+}
+
+WlStatus wlTimestamp(WlDevice* device, uint64_t to) {
+  const WlTimestampPacket packet = {to};
+  return wlSubmit(device, WL_PACKET_TIMESTAMP, &packet, sizeof packet);
+}
+
+static WlStatus transfer(WlDevice* device, uint64_t address, const void* memory, size_t bytes,
+                         bool toHost) {
+  if (bytes == 0) return wlFinish(device);
+  if (memory == NULL) return WL_INVALID;
+  const WlPlatform* platform = &device->platform;
+  const uint64_t bus = platform->mapDma(platform->context, memory, bytes, toHost);
+  const WlCopyPacket up = {.to = address, .from = bus, .bytes = bytes, .fromSpace = WL_SPACE_BUS};
+  const WlCopyPacket down = {.to = bus, .from = address, .bytes = bytes, .toSpace = WL_SPACE_BUS};
+  WlStatus status = wlAppend(device, WL_PACKET_COPY, toHost ? &down : &up, sizeof up, NULL, 0);
+  if (status == WL_OK) status = wlFinish(device);
+  platform->unmapDma(platform->context, memory, bytes, toHost);
+  return status;
+}
+
+WlStatus wlUpload(WlDevice* device, uint64_t to, const void* from, size_t bytes) {
+  return transfer(device, to, from, bytes, false);
+}
+
+WlStatus wlDownload(WlDevice* device, void* to, uint64_t from, size_t bytes) {
+  return transfer(device, from, to, bytes, true);
+}
+
+WlStatus wlUploadCode(WlDevice* device, uint64_t to, const uint64_t* code, size_t words) {
+  if (to % WL_CODE_ALIGNMENT != 0) return WL_INVALID;
+  const WlStatus status = wlUpload(device, to, code, words * sizeof *code);
+  return status == WL_OK ? wlInvalidate(device, WL_INVALIDATE_INSTRUCTIONS) : status;
+}
+
+// Local memory only grows, so a program waits for it a few times at most.
+static WlStatus provideLocalMemory(WlDevice* device, uint32_t bytesPerThread) {
+  const WlCapabilities* chip = &device->capabilities;
+  const uint64_t bytes =
+      (uint64_t)bytesPerThread * chip->smCount * chip->warpsPerSm * chip->warpSize;
+  if (bytes <= device->local.bytes) return WL_OK;
+  if (device->local.bytes != 0) {
+    const WlStatus status = wlFree(device, &device->local);
+    if (status != WL_OK) return status;
+  }
+  return wlAllocateAnywhere(device, &device->local, WL_DRIVER_ADDRESS, bytes);
+}
+
+WlStatus wlLaunch(WlDevice* device, const WlLaunchPacket* launch, const void* parameters) {
+  if (launch->parameterBytes > WL_MAX_PARAMETER_BYTES) return WL_INVALID;
+  WlLaunchPacket packet = *launch;
+  packet.local = WL_DRIVER_ADDRESS;
+  WlStatus status = provideLocalMemory(device, packet.localBytes);
+  if (status == WL_OK) status = wlInvalidate(device, WL_INVALIDATE_DATA);
+  if (status == WL_OK) {
+    status = wlAppend(device, WL_PACKET_LAUNCH, &packet, sizeof packet, parameters,
+                      (size_t)packet.parameterBytes);
+  }
+  if (status == WL_OK) wlRingDoorbell(device);
+  return status;
+}

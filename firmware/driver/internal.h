@@ -1,0 +1,45 @@
+// What the driver's files share.
+#pragma once
+
+#include "firmware/include/warploom/driver.h"
+#include "firmware/include/warploom/page_table.h"
+
+static inline uint32_t wlRead(WlDevice* device, WlRegister name) {
+  uint32_t value = 0;
+  device->platform.read(device->platform.context, name, &value, 1);
+  return value;
+}
+
+static inline void wlWrite(WlDevice* device, WlRegister name, uint32_t value) {
+  device->platform.write(device->platform.context, name, &value, 1);
+}
+
+static inline uint64_t wlMin(uint64_t a, uint64_t b) {
+  return a < b ? a : b;
+}
+
+// device.c: fills in device->fault if the GPU has halted.
+void wlCheckFault(WlDevice* device);
+
+// ring.c: adds a packet of fields and a tail, which the GPU sees at the next doorbell.
+WlStatus wlAppend(WlDevice* device, WlOpcode opcode, const void* fields, size_t fieldBytes,
+                  const void* tail, size_t tailBytes);
+void wlRingDoorbell(WlDevice* device);
+// Both at once, for a packet without a tail.
+WlStatus wlSubmit(WlDevice* device, WlOpcode opcode, const void* fields, size_t fieldBytes);
+
+// commands.c
+WlStatus wlInvalidate(WlDevice* device, uint32_t caches);
+
+// memory.c: wlAllocate, for the driver's own addresses too.
+WlStatus wlAllocateAnywhere(WlDevice* device, WlBuffer* buffer, uint64_t address, uint64_t bytes);
+bool wlIsRangeInUse(const WlDevice* device, uint64_t address, uint64_t bytes);
+
+// page_tables.c. The tables have the top of video memory to themselves.
+uint64_t wlTableFloor(const WlDevice* device);
+uint64_t wlRootTable(const WlDevice* device);
+void wlClearTables(WlDevice* device);
+// Both are for a buffer that is in neither of the device's lists. Mapping fails, and changes
+// nothing, if the tables have no room left.
+bool wlMapPages(WlDevice* device, const WlBuffer* buffer);
+void wlUnmapPages(WlDevice* device, const WlBuffer* buffer);
