@@ -5,3 +5,8 @@ add_subdirectory(base)
 add_subdirectory(memory)
 add_subdirectory(spa)
 add_subdirectory(frontend)
+
+warploom_library(gpu
+  SOURCES gpu.cpp
+  PUBLIC warploom_base
+  PRIVATE warploom_frontend warploom_memory warploom_spa)

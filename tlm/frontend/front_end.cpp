@@ -1,0 +1,85 @@
+#include "tlm/frontend/front_end.hpp"
+
+#include "tlm/frontend/command_processor.hpp"
+#include "tlm/frontend/compute_distributor.hpp"
+#include "tlm/frontend/copy_engine.hpp"
+#include "tlm/frontend/host_interface.hpp"
+
+namespace warploom {
+namespace {
+
+enum DmaClient : unsigned { kRing, kMemorySystem, kCopies, kDmaClients };
+
+}  // namespace
+
+struct FrontEnd::Units {
+  explicit Units(const Chip& chip)
+      : registers("register_file", chip.config),
+        host("host_interface", chip, registers, kDmaClients),
+        ringReader("ring_reader", chip, crossing(chip)),
+        commands("command_processor", chip, registers),
+        copy("copy_engine", chip),
+        compute("compute_distributor", chip),
+        abort("abort") {}
+
+  RegisterFile registers;
+  HostInterface host;
+  BurstPort ringReader;
+  CommandProcessor commands;
+  CopyEngine copy;
+  ComputeDistributor compute;
+  sc_core::sc_signal<bool> abort;
+};
+
+FrontEnd::FrontEnd(const sc_core::sc_module_name& name, const Chip& chip)
+    : sc_module(name),
+      registers("registers"),
+      dma("dma"),
+      interrupt("interrupt"),
+      window("window"),
+      copies("copies"),
+      hostMemory("host_memory"),
+      mmu("mmu"),
+      sms("sms", chip.config.smCount()),
+      units_(std::make_unique<Units>(chip)) {
+  auto& [registerFile, host, ringReader, commands, copy, compute, abort] = *units_;
+
+  registers.bind(host.socket);
+  host.interrupt.bind(interrupt);
+  host.window.memory.bind(window);
+  host.link.dma.bind(dma);
+  hostMemory.bind(host.link.clients[kMemorySystem]);
+
+  commands.ring.bind(ringReader);
+  commands.copy.bind(copy);
+  commands.compute.bind(compute);
+  commands.mmu.bind(mmu);
+  commands.abort.bind(abort);
+  ringReader.memory.bind(host.link.clients[kRing]);
+
+  copy.memory.bind(copies);
+  copy.host.bind(host.link.clients[kCopies]);
+  copy.abort.bind(abort);
+
+  for (std::size_t sm = 0; sm < sms.size(); ++sm) compute.sms[sm].bind(sms[sm]);
+  compute.abort.bind(abort);
+}
+
+FrontEnd::~FrontEnd() = default;
+
+Counters FrontEnd::counters() const {
+  Counters total = units_->host.link.counters();
+  total += units_->commands.counters();
+  total += units_->copy.counters();
+  return total;
+}
+
+Probe<isa::Launch>& FrontEnd::kernelStarted() {
+  return units_->compute.kernelStarted;
+}
+
+Probe<isa::Launch, isa::Fault>& FrontEnd::kernelFinished() {
+  return units_->compute.kernelFinished;
+}
+
+}  // namespace warploom

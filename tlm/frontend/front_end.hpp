@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <systemc>
+#include <tlm>
+
+#include "tlm/base/chip.hpp"
+#include "tlm/base/counters.hpp"
+#include "tlm/base/memory_protocol.hpp"
+#include "tlm/base/mmu_control.hpp"
+#include "tlm/base/probe.hpp"
+#include "tlm/base/work_protocol.hpp"
+
+namespace warploom {
+
+// Host interface, command processor, copy engine and compute work distributor.
+class FrontEnd : public sc_core::sc_module {
+ public:
+  // Towards the host, as on Gpu.
+  tlm::tlm_target_socket<> registers;
+  tlm::tlm_initiator_socket<> dma;
+  sc_core::sc_out<bool> interrupt;
+
+  // Towards the memory system, all in the core clock.
+  MemoryInitiatorSocket window;
+  MemoryInitiatorSocket copies;
+  MemoryTargetSocket hostMemory;  // its requests for bus addresses
+  sc_core::sc_port<MmuControl> mmu;
+
+  sc_core::sc_vector<WorkInitiatorSocket> sms;  // TPC by TPC
+
+  FrontEnd(const sc_core::sc_module_name& name, const Chip& chip);
+  ~FrontEnd() override;
+
+  [[nodiscard]] Counters counters() const;
+  Probe<isa::Launch>& kernelStarted();
+  Probe<isa::Launch, isa::Fault>& kernelFinished();
+
+ private:
+  struct Units;
+  std::unique_ptr<Units> units_;
+};
+
+}  // namespace warploom

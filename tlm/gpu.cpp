@@ -1,0 +1,81 @@
+#include "tlm/gpu.hpp"
+
+#include "tlm/base/chip.hpp"
+#include "tlm/frontend/front_end.hpp"
+#include "tlm/memory/memory_system.hpp"
+#include "tlm/spa/spa.hpp"
+
+namespace warploom {
+namespace {
+
+enum CoreClient : unsigned { kWindow, kCopies, kCoreClients };
+
+}  // namespace
+
+struct Gpu::Units {
+  Units(const Config& config, Mode mode)
+      : chip(config, mode),
+        frontEnd("front_end", chip),
+        spa("spa", chip),
+        memory("memory", chip, config.spa.tpcs, kCoreClients) {}
+
+  Chip chip;
+  FrontEnd frontEnd;
+  Spa spa;
+  MemorySystem memory;
+};
+
+Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode)
+    : sc_module(name),
+      registers("registers"),
+      dma("dma"),
+      interrupt("interrupt"),
+      units_(std::make_unique<Units>(config, mode)) {
+  auto& [chip, frontEnd, spa, memory] = *units_;
+
+  registers.bind(frontEnd.registers);
+  frontEnd.dma.bind(dma);
+  frontEnd.interrupt.bind(interrupt);
+
+  frontEnd.sms.bind(spa.work);
+  frontEnd.window.bind(memory.corePorts[kWindow]);
+  frontEnd.copies.bind(memory.corePorts[kCopies]);
+  frontEnd.mmu.bind(memory.mmuControl);
+  spa.memory.bind(memory.shaderPorts);
+  memory.host.bind(frontEnd.hostMemory);
+}
+
+Gpu::~Gpu() = default;
+
+const Config& Gpu::config() const {
+  return units_->chip.config;
+}
+
+Mode Gpu::mode() const {
+  return units_->chip.mode;
+}
+
+void Gpu::setMode(Mode mode) {
+  units_->chip.mode = mode;
+  if (sc_core::sc_start_of_simulation_invoked()) units_->memory.revokeDmi();
+}
+
+GpuCounters Gpu::counters() const {
+  GpuCounters counters{.shaderCycles = units_->chip.shader.now(),
+                       .total = units_->frontEnd.counters(),
+                       .sms = units_->spa.counters(),
+                       .partitions = units_->memory.partitionCounters()};
+  counters.total += units_->memory.counters();
+  for (const Counters& sm : counters.sms) counters.total += sm;
+  return counters;
+}
+
+Probe<isa::Launch>& Gpu::kernelStarted() {
+  return units_->frontEnd.kernelStarted();
+}
+
+Probe<isa::Launch, isa::Fault>& Gpu::kernelFinished() {
+  return units_->frontEnd.kernelFinished();
+}
+
+}  // namespace warploom
