@@ -1,3 +1,4 @@
+add_subdirectory(host)
 add_subdirectory(report)
 add_subdirectory(compiler)
 add_subdirectory(cli)

@@ -1,0 +1,3 @@
+warploom_library(host
+  SOURCES host_cpu.cpp host_memory.cpp native_host.cpp
+  PUBLIC warploom_driver warploom_gpu)

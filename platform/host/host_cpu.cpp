@@ -1,0 +1,76 @@
+#include "platform/host/host_cpu.hpp"
+
+#include <sstream>
+#include <utility>
+
+namespace warploom {
+
+HostCpu::HostCpu(const sc_core::sc_module_name& name)
+    : sc_module(name), socket("socket"), interrupt("interrupt") {
+  SC_THREAD(run);
+}
+
+void HostCpu::read(std::uint32_t offset, std::span<std::uint32_t> words) {
+  queue({.kind = Step::Kind::Read, .offset = offset, .toRead = words});
+}
+
+void HostCpu::write(std::uint32_t offset, std::span<const std::uint32_t> words) {
+  queue({.kind = Step::Kind::Write, .offset = offset, .toWrite = {words.begin(), words.end()}});
+}
+
+void HostCpu::waitForInterrupt() {
+  queue({.kind = Step::Kind::Wait});
+}
+
+void HostCpu::stopWaiting() {
+  waiting_ = false;
+  resume_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void HostCpu::queue(Step step) {
+  step.after = std::exchange(owed_, sc_core::SC_ZERO_TIME);
+  steps_.push_back(std::move(step));
+  resume_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void HostCpu::run() {
+  for (;;) {
+    for (; !steps_.empty(); steps_.pop_front()) take(steps_.front());
+    sc_core::sc_pause();
+    wait(resume_);
+  }
+}
+
+void HostCpu::take(Step& step) {
+  if (step.after != sc_core::SC_ZERO_TIME) wait(step.after);
+  switch (step.kind) {
+    case Step::Kind::Read: access(tlm::TLM_READ_COMMAND, step.offset, step.toRead); break;
+    case Step::Kind::Write: access(tlm::TLM_WRITE_COMMAND, step.offset, step.toWrite); break;
+    case Step::Kind::Wait:
+      waiting_ = true;
+      while (waiting_ && !interrupt.read()) wait(interrupt.posedge_event() | resume_);
+      waiting_ = false;
+      break;
+  }
+}
+
+void HostCpu::access(tlm::tlm_command command, std::uint32_t offset,
+                     std::span<std::uint32_t> words) {
+  tlm::tlm_generic_payload payload;
+  payload.set_command(command);
+  payload.set_address(offset);
+  payload.set_data_ptr(reinterpret_cast<unsigned char*>(words.data()));
+  payload.set_data_length(words.size_bytes());
+  payload.set_streaming_width(words.size_bytes());
+  sc_core::sc_time delay = sc_core::SC_ZERO_TIME;
+  socket->b_transport(payload, delay);
+  if (delay != sc_core::SC_ZERO_TIME) wait(delay);
+  if (payload.is_response_ok()) return;
+
+  std::ostringstream message;
+  message << "the GPU refused an access at offset 0x" << std::hex << offset << ": "
+          << payload.get_response_string();
+  SC_REPORT_ERROR("/warploom/host", message.str().c_str());
+}
+
+}  // namespace warploom

@@ -1,0 +1,181 @@
+#include "platform/host/native_host.hpp"
+
+#include <iostream>
+#include <string>
+#include <systemc>
+#include <tlm>
+#include <utility>
+
+#include "platform/host/host_cpu.hpp"
+#include "platform/host/host_memory.hpp"
+#include "tlm/gpu.hpp"
+#include "tlm/isa/lanes/float_environment.hpp"
+
+// The SystemC library wants this symbol even under a foreign main, which never calls it. That is
+// also why no banner appears: SystemC's own main prints it.
+extern "C" [[gnu::weak, gnu::visibility("default")]] int sc_main(int /*argc*/, char** /*argv*/) {
+  return 1;
+}
+
+namespace warploom {
+namespace {
+
+using sc_core::sc_time;
+
+constexpr double kQuantumMicroseconds = 4;
+constexpr double kProgressMicroseconds = 10;
+
+// Standard output belongs to the user's program, and so does the decision to end the process.
+void handleReport(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
+  if ((actions & (sc_core::SC_THROW | sc_core::SC_ABORT)) != 0) throw report;
+  if ((actions & sc_core::SC_DISPLAY) != 0) {
+    std::cerr << "warploom: " << report.get_msg_type() << ": " << report.get_msg() << '\n';
+  }
+}
+
+std::string describe(const sc_core::sc_report& report) {
+  return std::string(report.get_msg_type()) + ": " + report.get_msg();
+}
+
+void prepareKernel() {
+  sc_core::sc_report_handler::set_handler(handleReport);
+  sc_core::sc_set_time_resolution(1, sc_core::SC_PS);
+  tlm::tlm_global_quantum::instance().set(sc_time(kQuantumMicroseconds, sc_core::SC_US));
+}
+
+HostMemory::Range rangeOf(const void* memory, std::size_t bytes, bool writable) {
+  return {reinterpret_cast<std::uintptr_t>(memory), bytes, writable};
+}
+
+}  // namespace
+
+class NativeHost::Machine : public sc_core::sc_module {
+ public:
+  Gpu gpu;
+  HostCpu cpu{"cpu"};
+  HostMemory memory{"memory"};
+  const sc_time callTime;
+  const sc_time nanosecond{1, sc_core::SC_NS};
+  std::function<void()> onProgress;
+  std::unique_ptr<WlDevice> device;
+
+  Machine(const sc_core::sc_module_name& name, const Config& config, Mode mode)
+      : sc_module(name), gpu("gpu", config, mode), callTime(config.host.callNs, sc_core::SC_NS) {
+    cpu.socket.bind(gpu.registers);
+    gpu.dma.bind(memory.socket);
+    gpu.interrupt.bind(interrupt_);
+    cpu.interrupt.bind(interrupt_);
+  }
+
+  WlPlatform platform();
+
+ private:
+  static Machine& from(void* context) { return *static_cast<Machine*>(context); }
+
+  bool runUntilIdle();
+  void runSlice();
+  [[noreturn]] void fail(std::string why);
+
+  sc_core::sc_signal<bool> interrupt_{"interrupt"};
+  const sc_time slice_{kProgressMicroseconds, sc_core::SC_US};
+  std::string failure_;
+};
+
+// A write is only queued: nothing outside can tell until the next read or wait.
+WlPlatform NativeHost::Machine::platform() {
+  return {
+      .context = this,
+      .read =
+          [](void* self, std::uint32_t offset, std::uint32_t* words, std::size_t count) {
+            from(self).cpu.read(offset, {words, count});
+            from(self).runUntilIdle();
+          },
+      .write = [](void* self, std::uint32_t offset, const std::uint32_t* words,
+                  std::size_t count) { from(self).cpu.write(offset, {words, count}); },
+      .mapDma =
+          [](void* self, const void* start, std::size_t bytes, bool deviceWrites) {
+            const HostMemory::Range range = rangeOf(start, bytes, deviceWrites);
+            from(self).memory.map(range);
+            return range.address;
+          },
+      .unmapDma =
+          [](void* self, const void* start, std::size_t bytes, bool deviceWrites) {
+            from(self).memory.unmap(rangeOf(start, bytes, deviceWrites));
+          },
+      .waitForInterrupt =
+          [](void* self) {
+            from(self).cpu.waitForInterrupt();
+            return from(self).runUntilIdle();
+          },
+  };
+}
+
+// False if the events ran out during a wait for the interrupt. Time is sliced alike with and
+// without a progress callback.
+bool NativeHost::Machine::runUntilIdle() {
+  if (!failure_.empty()) throw SimulationError(failure_);
+  for (runSlice(); !cpu.isIdle(); runSlice()) {
+    if (!sc_core::sc_pending_activity()) {
+      if (!cpu.isWaitingForInterrupt()) fail("the GPU never answered an access to its registers");
+      cpu.stopWaiting();
+      runSlice();
+      return false;
+    }
+    if (onProgress) onProgress();
+  }
+  return true;
+}
+
+void NativeHost::Machine::runSlice() {
+  const isa::ScopedFloatEnvironment environment;
+  try {
+    sc_core::sc_start(slice_);
+  } catch (const sc_core::sc_report& report) {
+    fail(describe(report));
+  }
+}
+
+void NativeHost::Machine::fail(std::string why) {
+  failure_ = std::move(why);
+  throw SimulationError(failure_);
+}
+
+NativeHost::NativeHost(const Config& config, Mode mode) {
+  const isa::ScopedFloatEnvironment environment;
+  try {
+    prepareKernel();
+    machine_ = std::make_unique<Machine>("host", config, mode);
+  } catch (const sc_core::sc_report& report) {
+    throw SimulationError(describe(report));
+  }
+}
+
+NativeHost::~NativeHost() = default;
+
+WlDevice* NativeHost::device() {
+  if (!machine_->device) {
+    auto device = std::make_unique<WlDevice>();
+    const WlPlatform platform = machine_->platform();
+    if (wlOpen(device.get(), &platform) != WL_OK) throw SimulationError("the GPU did not start");
+    machine_->device = std::move(device);
+  }
+  return machine_->device.get();
+}
+
+Gpu& NativeHost::gpu() {
+  return machine_->gpu;
+}
+
+void NativeHost::chargeCall() {
+  machine_->cpu.spend(machine_->callTime);
+}
+
+std::uint64_t NativeHost::nanoseconds() const {
+  return sc_core::sc_time_stamp().value() / machine_->nanosecond.value();
+}
+
+void NativeHost::onProgress(std::function<void()> callback) {
+  machine_->onProgress = std::move(callback);
+}
+
+}  // namespace warploom
