@@ -1,0 +1,27 @@
+#pragma once
+
+#include <initializer_list>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace warploom::toolchain::ptx {
+
+// A fault in the PTX text. PtxModule adds the text's name and makes it a CompileError.
+class SourceError : public std::runtime_error {
+ public:
+  SourceError(unsigned line, const std::string& cause) : std::runtime_error(cause), line_(line) {}
+  [[nodiscard]] unsigned line() const { return line_; }
+
+ private:
+  unsigned line_;
+};
+
+// The parts, joined, are the cause.
+[[noreturn]] inline void fail(unsigned line, std::initializer_list<std::string_view> parts) {
+  std::string cause;
+  for (const std::string_view part : parts) cause += part;
+  throw SourceError(line, cause);
+}
+
+}  // namespace warploom::toolchain::ptx
