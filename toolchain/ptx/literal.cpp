@@ -53,8 +53,9 @@ Literal numberOf(const Token& token) {
 // Zero for what is not a binary operator.
 unsigned precedenceOf(std::string_view text) {
   constexpr std::pair<std::string_view, unsigned> kOperators[] = {
-      {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
-      {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
+      {"||", 1}, {"&&", 2}, {"|", 3}, {"^", 4},  {"&", 5},  {"==", 6},
+      {"!=", 6}, {"<", 7},  {">", 7}, {"<=", 7}, {">=", 7}, {"<<", 8},
+      {">>", 8}, {"+", 9},  {"-", 9}, {"*", 10}, {"/", 10}, {"%", 10}};
   if (text == "," || text == ";") return 0;
   for (const auto& [name, precedence] : kOperators) {
     if (name == text) return precedence;
@@ -96,7 +97,8 @@ Literal apply(const Token& operation, const Literal& left, const Literal& right)
   if (name == "^") return {kU64, a ^ b};
   if (name == "<<") return {left.type, a << (b & 63)};
   if (name == ">>") {
-    return {left.type, left.type.isSigned() ? static_cast<std::int64_t>(a) >> (b & 63) : a >> (b & 63)};
+    return {left.type,
+            left.type.isSigned() ? static_cast<std::int64_t>(a) >> (b & 63) : a >> (b & 63)};
   }
   return {kS64, test(name, a, b, type.isSigned()) ? 1U : 0U};
 }

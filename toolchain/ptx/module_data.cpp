@@ -87,7 +87,8 @@ std::uint64_t ModuleData::resolveAddress(const Module& module, const Declaration
     return std::uint64_t{module.addressOf(*function)} >> (8 * byte);
   }
   const auto found = module.variables.find(value.symbol);
-  if (found == module.variables.end()) fail(variable.line, {"'", value.symbol, "' is not declared"});
+  if (found == module.variables.end())
+    fail(variable.line, {"'", value.symbol, "' is not declared"});
   const Declaration& target = *found->second;
   const std::uint64_t offset = offsetOf(target, variable.line) + value.literal.bits;
   if (byte == 0 && (value.generic || target.space == Space::Global)) {

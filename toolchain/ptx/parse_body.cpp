@@ -51,6 +51,7 @@ class BodyParser {
   }
 
   void declare(const Declaration& variable) {
+    if (variable.space == Space::Local) function_.locals.push_back(&variable);
     auto& names = variable.count ? scope().registerRanges : scope().variables;
     if (!names.emplace(variable.name, &variable).second) {
       fail(variable.line, {"'", variable.name, "' is declared twice"});
@@ -113,7 +114,8 @@ class BodyParser {
   Operand parseOperand(unsigned depth) {
     if (lexer_.at(TokenKind::Word) || lexer_.at("!")) return parseName();
     if (lexer_.accept("[")) return parseAddress(depth);
-    if (lexer_.accept("{")) return {.form = Form::Vector, .elements = parseOperands("}", depth + 1)};
+    if (lexer_.accept("{"))
+      return {.form = Form::Vector, .elements = parseOperands("}", depth + 1)};
     if (atList()) {
       lexer_.take();
       return {.form = Form::List, .elements = parseOperands(")", depth + 1)};
@@ -137,7 +139,8 @@ class BodyParser {
   }
 
   Operand parseAddress(unsigned depth) {
-    Operand address = lexer_.at(TokenKind::Word) ? parseName() : Operand{.offset = parseInteger(lexer_)};
+    Operand address =
+        lexer_.at(TokenKind::Word) ? parseName() : Operand{.offset = parseInteger(lexer_)};
     address.form = Form::Address;
     if (lexer_.accept(",")) {
       address.elements = parseOperands("]", depth + 1);

@@ -106,7 +106,8 @@ InitialValue parseInitialValue(Lexer& lexer, std::uint64_t index) {
 
   const std::uint64_t mask = value.literal.bits;
   const unsigned byte = std::countr_zero(mask) / 8 % 8;
-  if (mask != std::uint64_t{0xFF} << (8 * byte)) fail(lexer.line(), {"a mask must select one byte"});
+  if (mask != std::uint64_t{0xFF} << (8 * byte))
+    fail(lexer.line(), {"a mask must select one byte"});
   value.addressByte = byte;
   parseSymbolAddress(lexer, value);
   lexer.expect(")");

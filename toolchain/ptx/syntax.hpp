@@ -26,6 +26,7 @@ struct Operand {
 
   Form form = Form::Literal;
   bool inverted = false;
+  std::optional<std::uint8_t> lane{};  // of a vector register
   std::string_view name{};
   std::uint64_t offset = 0;
   Literal literal{};
@@ -82,6 +83,7 @@ struct Function {
   bool isKernel = false;
   std::vector<const Declaration*> results;
   std::vector<const Declaration*> parameters;
+  std::vector<const Declaration*> locals;  // the .local variables of every scope
   unsigned maxThreads = 0;
   unsigned minBlocks = 0;
   unsigned maxRegisters = 0;

@@ -1,0 +1,33 @@
+#include "toolchain/ptx/instructions/instruction_set.hpp"
+
+#include <vector>
+
+namespace warploom::toolchain::ptx {
+namespace {
+
+ByName<std::vector<const Form*>> indexForms() {
+  ByName<std::vector<const Form*>> index;
+  for (const auto family : {integerForms, bitForms, floatForms, comparisonForms, movementForms,
+                            memoryForms, controlForms, callForms, cooperationForms}) {
+    for (const Form& form : family()) index[form.opcode].push_back(&form);
+  }
+  return index;
+}
+
+}  // namespace
+
+const Form& formOf(const Instruction& instruction) {
+  static const auto kIndex = indexForms();
+  const auto found = kIndex.find(instruction.opcode());
+  if (found == kIndex.end()) instruction.unsupported();
+  const TypeSet type =
+      instruction.isTyped ? setOf(instruction.type.kind, instruction.type.bits) : kUntyped;
+  for (const Form* form : found->second) {
+    if ((form->types & type) == 0) continue;
+    if (form->operands != kVaries) instruction.requireOperands(form->operands);
+    return *form;
+  }
+  instruction.unsupported();
+}
+
+}  // namespace warploom::toolchain::ptx
