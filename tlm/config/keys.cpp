@@ -149,7 +149,7 @@ void addMemory(KeyList& k, Config& c) {
 
   k.number("crossbar.port_bytes", c.crossbar.portBytes, 1, 1024, "bytes per core cycle", "Width of a port, each way");
   k.number("crossbar.latency", c.crossbar.latency, 1, kLongest, kCore, "Time to cross, each way");
-  k.number("crossbar.queue", c.crossbar.queue, 1, 1024, "packets", "Buffer at each port");
+  k.number("crossbar.queue", c.crossbar.queue, 1, 1024, "packets", "Packets at each port that wait for their destinations and may pass each other");
 
   k.number("memory.megabytes", c.memory.megabytes, 16, 262'144, "MiB", "Video memory");
   k.number("memory.partitions", c.memory.partitions, 1, 128, "partitions", "Memory partitions, each with one DRAM channel");

@@ -34,17 +34,15 @@ Crossbar::Crossbar(const sc_core::sc_module_name& name, const ClockDomain& clock
       outputs("outputs"),
       portBytes_(shape.portBytes),
       route_(std::move(route)),
-      requests_(shape.inputs, shape.outputs),
-      responses_(shape.outputs, shape.inputs) {
+      requests_(shape.inputs, shape.outputs, shape.queue),
+      responses_(shape.outputs, shape.inputs, shape.queue) {
   inputs.init(shape.inputs, [&](const char* portName, std::size_t) {
     return new TargetPort<MemoryProtocol>(
-        portName, *this,
-        LinkShape::pipeline(shape.latency + shape.requestSynchroniser, shape.queue));
+        portName, *this, LinkShape::pipeline(shape.latency + shape.requestSynchroniser, 1));
   });
   outputs.init(shape.outputs, [&](const char* portName, std::size_t) {
     return new InitiatorPort<MemoryProtocol>(
-        portName, *this,
-        LinkShape::pipeline(shape.latency + shape.responseSynchroniser, shape.queue));
+        portName, *this, LinkShape::pipeline(shape.latency + shape.responseSynchroniser, 1));
   });
   forwardUntimedCalls();
 }
@@ -75,60 +73,48 @@ Cycle Crossbar::tick(Cycle now) {
 
 Cycle Crossbar::moveRequests(Cycle now) {
   Cycle next = kNever;
-  unsigned bids = 0;
   for (unsigned input = 0, count = inputs.size(); input < count; ++input) {
-    Cycle readyAt = std::max(inputs[input].nextRequestAt(), requests_.freeAt(input));
-    if (readyAt <= now) {
-      const unsigned output = route_(*inputs[input].peekRequest(now));
-      readyAt = outputs[output].nextSendAt();
-      if (readyAt <= now) {
-        requests_.bid(input, output);
-        ++bids;
-        continue;
-      }
+    auto& port = inputs[input];
+    while (port.nextRequestAt() <= now && requests_.hasRoom(input)) {
+      MemoryRequest& request = *port.peekRequest(now);
+      port.popRequest();
+      requests_.add(input, route_(request), request);
     }
-    next = std::min(next, readyAt);
+    if (port.nextRequestAt() < next && requests_.hasRoom(input)) next = port.nextRequestAt();
   }
-  requests_.grant([&](unsigned input, unsigned output) {
-    MemoryRequest& request = *inputs[input].peekRequest(now);
+  const auto readyAt = [this](unsigned output) { return outputs[output].nextSendAt(); };
+  const auto send = [&](unsigned input, unsigned output, MemoryRequest& request) {
     const unsigned cycles = countPacket(requestBytes(request));
-    inputs[input].popRequest();
     request.route.push_back(input);
     outputs[output].send(request, tailDelay(clock(), now, cycles));
-    next = std::min(next, std::max(inputs[input].nextRequestAt(), now + cycles));
-    --bids;
+    next = std::min(next, inputs[input].nextRequestAt());
     return now + cycles;
-  });
-  return bids > 0 ? now : next;
+  };
+  const Cycle nextMove = requests_.advance(now, readyAt, send);
+  return std::min(next, nextMove);
 }
 
 Cycle Crossbar::moveResponses(Cycle now) {
   Cycle next = kNever;
-  unsigned bids = 0;
   for (unsigned output = 0, count = outputs.size(); output < count; ++output) {
-    Cycle readyAt = std::max(outputs[output].nextResponseAt(), responses_.freeAt(output));
-    if (readyAt <= now) {
-      const unsigned input = outputs[output].peekResponse(now)->route.back();
-      readyAt = inputs[input].nextRespondAt();
-      if (readyAt <= now) {
-        responses_.bid(output, input);
-        ++bids;
-        continue;
-      }
+    auto& port = outputs[output];
+    while (port.nextResponseAt() <= now && responses_.hasRoom(output)) {
+      MemoryRequest& request = *port.peekResponse(now);
+      port.popResponse();
+      responses_.add(output, request.route.back(), request);
     }
-    next = std::min(next, readyAt);
+    if (port.nextResponseAt() < next && responses_.hasRoom(output)) next = port.nextResponseAt();
   }
-  responses_.grant([&](unsigned output, unsigned input) {
-    MemoryRequest& request = *outputs[output].peekResponse(now);
+  const auto readyAt = [this](unsigned input) { return inputs[input].nextRespondAt(); };
+  const auto send = [&](unsigned output, unsigned input, MemoryRequest& request) {
     const unsigned cycles = countPacket(responseBytes(request));
-    outputs[output].popResponse();
     request.route.pop_back();
     inputs[input].respond(request, tailDelay(clock(), now, cycles));
-    next = std::min(next, std::max(outputs[output].nextResponseAt(), now + cycles));
-    --bids;
+    next = std::min(next, outputs[output].nextResponseAt());
     return now + cycles;
-  });
-  return bids > 0 ? now : next;
+  };
+  const Cycle nextMove = responses_.advance(now, readyAt, send);
+  return std::min(next, nextMove);
 }
 
 // Returns the cycles for which the packet holds its ports.

@@ -8,7 +8,7 @@
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/memory_protocol.hpp"
 #include "tlm/base/target_port.hpp"
-#include "tlm/memory/switch_allocator.hpp"
+#include "tlm/memory/switch_network.hpp"
 
 namespace warploom {
 
@@ -48,8 +48,8 @@ class Crossbar : public Clocked {
 
   unsigned portBytes_;
   Route route_;
-  SwitchAllocator requests_;
-  SwitchAllocator responses_;
+  SwitchNetwork requests_;
+  SwitchNetwork responses_;
   Counters counters_;
 };
 
