@@ -73,10 +73,8 @@ MemorySystem::MemorySystem(const sc_core::sc_module_name& name, const Chip& chip
       mmuControl("mmu_control"),
       units_(std::make_unique<Units>(chip, shaderClients, coreClients)) {
   Mmu& mmu = units_->mmu;
-  for (unsigned i = 0; i < shaderClients + coreClients; ++i) {
-    MemoryTargetSocket& input = mmu.inputs[i];
-    (i < shaderClients ? shaderPorts[i] : corePorts[i - shaderClients]).bind(input);
-  }
+  for (unsigned i = 0; i < shaderClients; ++i) shaderPorts[i].bind(mmu.inputs[i]);
+  for (unsigned i = 0; i < coreClients; ++i) corePorts[i].bind(mmu.inputs[shaderClients + i]);
   units_->crossbar.outputs[units_->partitions.size()].bind(host);
   mmuControl.bind(mmu);
 }
