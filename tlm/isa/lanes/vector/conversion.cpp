@@ -30,16 +30,33 @@ class IntegerType {
 
   // A whole number, clamped to the type. NaN gives zero.
   [[nodiscard]] WARPLOOM_INLINE Words fromWhole(Floats x) const {
-    const std::uint32_t highest = ~0U >> (unusedBits_ + isSigned_);
-    const auto limit = static_cast<float>(std::int64_t{highest} + 1);
+    const auto limit = static_cast<float>(std::int64_t{highest()} + 1);
     const float lowest = isSigned_ ? -limit : 0;
     const Floats raised = x < lowest ? splat<Floats>(lowest) : x;
     const Floats inside = raised < limit ? raised : Floats{};
     const Floats wrapped = inside >= 0x1p31F ? inside - 0x1p32F : inside;
-    return x >= limit ? splat<Words>(highest) : as<Words>(__builtin_convertvector(wrapped, Ints));
+    return x >= limit ? splat<Words>(highest()) : as<Words>(__builtin_convertvector(wrapped, Ints));
+  }
+
+  // Likewise, but NaN gives the top bit alone, as PTX has it for doubles.
+  [[nodiscard]] WARPLOOM_INLINE Words fromWhole(Wide x) const {
+    return extend(split({inLowBits(x.first), inLowBits(x.second)}).low);
   }
 
  private:
+  [[nodiscard]] WARPLOOM_INLINE std::uint32_t highest() const {
+    return ~0U >> (unusedBits_ + isSigned_);
+  }
+
+  [[nodiscard]] WARPLOOM_INLINE Doubles inLowBits(Doubles x) const {
+    const double top = highest();
+    const double bottom = isSigned_ ? -top - 1 : 0;
+    x = x < bottom ? splat<Doubles>(bottom) : x;
+    x = x > top ? splat<Doubles>(top) : x;
+    return (isNan(x) ? splat<Doubles>(static_cast<double>(kSignBit >> unusedBits_)) : x) +
+           kWholeShift;
+  }
+
   [[nodiscard]] WARPLOOM_INLINE Words shiftRight(Words x, unsigned bits) const {
     return isSigned_ ? as<Words>(as<Ints>(x) >> bits) : x >> bits;
   }
@@ -79,10 +96,10 @@ void integerToFloat(const Instruction& instruction, LaneOperands& operands) {
   }
 }
 
-template <bool kFlush>
+template <class Format>
 void floatToInteger(const Instruction& instruction, LaneOperands& operands) {
   const Rows rows(operands);
-  const FloatFormat<kFlush> format(instruction, rows);
+  const Format format(instruction, rows);
   const IntegerType to(instruction.modifiers.type);
   const Rounding rounding = instruction.modifiers.rounding;
   for (unsigned lane = 0; lane < rows.lanes(); lane += kChunkLanes) {
@@ -121,6 +138,16 @@ void doubleToFloat(const Instruction& instruction, LaneOperands& operands) {
   }
 }
 
+void doubleToDouble(const Instruction& instruction, LaneOperands& operands) {
+  const Rows rows(operands);
+  const DoubleFormat format(instruction, rows);
+  const Modifiers modifiers = instruction.modifiers;
+  for (unsigned lane = 0; lane < rows.lanes(); lane += kChunkLanes) {
+    const Wide x = format.read(0, lane);
+    rows.write(lane, format.pack(modifiers.integral ? roundToIntegral(x, modifiers.rounding) : x));
+  }
+}
+
 bool isShortInteger(Type type) {
   return !isFloatingPoint(type) && bitsOf(type) <= 32;
 }
@@ -140,8 +167,11 @@ LaneFunction fromFloat(const Modifiers& modifiers) {
   const Type from = modifiers.sourceType;
   const Type to = modifiers.type;
   if (from == Type::F32 && to == Type::F32) return floatToFloat<kFlush>;
-  if (from == Type::F32 && isShortInteger(to)) return floatToInteger<kFlush>;
-  if (modifiers.saturate || modifiers.integral) return nullptr;
+  if (from == Type::F32 && isShortInteger(to)) return floatToInteger<FloatFormat<kFlush>>;
+  if (from == Type::F64 && isShortInteger(to)) return floatToInteger<DoubleFormat>;
+  if (modifiers.saturate) return nullptr;
+  if (from == Type::F64 && to == Type::F64) return doubleToDouble;
+  if (modifiers.integral) return nullptr;
   if (from == Type::F32 && to == Type::F64) return floatToDouble<kFlush>;
   if (from == Type::F64 && to == Type::F32) return doubleToFloat<kFlush>;
   return nullptr;

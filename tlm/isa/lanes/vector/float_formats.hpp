@@ -10,6 +10,9 @@ namespace warploom::isa::WARPLOOM_PATH {
 inline constexpr std::uint32_t kSignBit = 0x8000'0000;
 inline constexpr std::uint32_t kExponentBits = 0x7f80'0000;
 
+// Adding this rounds a small double to a whole number, and leaves that in the low bits.
+inline constexpr double kWholeShift = 0x1.8p52;
+
 template <class Vector>
 WARPLOOM_INLINE auto isNan(Vector x) {
   return x != x;  // NOLINT(misc-redundant-expression): only a NaN differs from itself.
@@ -23,8 +26,9 @@ WARPLOOM_INLINE Doubles magnitude(Doubles x) {
 }
 
 // x, negated where `sign` is negative.
-WARPLOOM_INLINE Floats timesSignOf(Floats x, Floats sign) {
-  return as<Floats>(as<Words>(x) ^ (as<Words>(sign) & kSignBit));
+template <class Vector>
+WARPLOOM_INLINE Vector timesSignOf(Vector x, Vector sign) {
+  return as<Vector>(as<Words>(x) ^ as<Words>(sign) ^ as<Words>(magnitude(sign)));
 }
 
 WARPLOOM_INLINE Floats flushed(Floats x) {
@@ -57,16 +61,20 @@ WARPLOOM_INLINE Flags roundsAway(Floats x, Rounding rounding) {
   return rounding == Rounding::Down ? negative : ~negative;
 }
 
-WARPLOOM_INLINE Floats roundToIntegral(Floats x, Rounding rounding) {
-  constexpr float kNoFraction = 0x1p23F;
-  const Floats size = magnitude(x);
-  Floats whole = size < kNoFraction ? size + kNoFraction - kNoFraction : size;
-  if (rounding != Rounding::Nearest) {
-    const Floats above = whole < size ? whole + 1 : whole;
-    const Floats below = whole > size ? whole - 1 : whole;
-    whole = roundsAway(x, rounding) ? above : below;
-  }
-  return timesSignOf(whole, x);
+template <class Vector>
+WARPLOOM_INLINE Vector roundToIntegral(Vector x, Rounding rounding) {
+  constexpr float kNoFraction = sizeof x[0] == sizeof(float) ? 0x1p23F : 0x1p52F;
+  const Vector size = magnitude(x);
+  const Vector whole = size < kNoFraction ? size + kNoFraction - kNoFraction : size;
+  if (rounding == Rounding::Zero) return timesSignOf(whole > size ? whole - 1 : whole, x);
+  Vector result = timesSignOf(whole, x);
+  if (rounding == Rounding::Down) result = result > x ? result - 1 : result;
+  if (rounding == Rounding::Up) result = result < x ? result + 1 : result;
+  return timesSignOf(magnitude(result), x);
+}
+
+WARPLOOM_INLINE Wide roundToIntegral(Wide x, Rounding rounding) {
+  return {roundToIntegral(x.first, rounding), roundToIntegral(x.second, rounding)};
 }
 
 // Directed rounding corrects the nearest float by one step: the host's mode never changes.

@@ -13,9 +13,6 @@ namespace {
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 constexpr unsigned kFractionBits = 52;
 
-// Adding this rounds a small double to a whole number, and leaves that in the low bits.
-constexpr double kWholeShift = 0x1.8p52;
-
 // The coefficients run from the constant term upwards.
 template <class... Rest>
 WARPLOOM_INLINE Doubles polynomial(Doubles x, double first, Rest... rest) {
