@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/dynamic_bitset.hpp>
 #include <vector>
 
 #include "tlm/base/cycle.hpp"
@@ -15,39 +16,44 @@ namespace warploom {
 class SwitchNetwork {
  public:
   SwitchNetwork(unsigned sources, unsigned destinations, unsigned queue)
-      : queue_(queue), sources_(sources), arbiters_(destinations) {}
+      : queue_(queue), sources_(sources), arbiters_(destinations, Arbiter(sources)) {}
 
   [[nodiscard]] bool hasRoom(unsigned source) const {
     return sources_[source].packets.size() < queue_;
   }
   void add(unsigned source, unsigned destination, MemoryRequest& request) {
-    if (sources_[source].packets.empty()) waiting_.push_back(source);
     sources_[source].packets.push_back({&request, destination});
+    Arbiter& arbiter = arbiters_[destination];
+    if (arbiter.packets++ == 0) wanted_.push_back(destination);
+    if (arbiter.packetsFrom[source]++ == 0) arbiter.bidders.set(source);
   }
 
   // Does one cycle's work, and returns when there may be more. readyAt(destination) is when a port
   // can next take a packet; send(source, destination, request) returns when the source is free.
   template <class ReadyAt, class Send>
   Cycle advance(Cycle now, ReadyAt readyAt, Send send) {
-    for (const unsigned index : waiting_) {
-      if (sources_[index].freeAt > now) continue;
-      for (const Packet& packet : sources_[index].packets) {
-        if (readyAt(packet.destination) <= now) arbiters_[packet.destination].bid(index, now);
-      }
-    }
     Cycle next = kNever;
-    std::erase_if(waiting_, [&](unsigned index) {
-      Source& source = sources_[index];
-      sendOldestWinner(index, now, send);
-      for (const Packet& packet : source.packets) {
-        next = std::min(next, std::max(source.freeAt, readyAt(packet.destination)));
-      }
-      return source.packets.empty();
-    });
+    winners_.clear();
+    for (const unsigned destination : wanted_) {
+      Cycle workAt = readyAt(destination);
+      if (workAt <= now) workAt = arbitrate(arbiters_[destination], now);
+      next = std::min(next, workAt);
+    }
+    if (winners_.empty()) return next;
+
+    for (const unsigned source : winners_) {
+      if (sources_[source].freeAt > now) continue;  // it won twice
+      const Packet packet = takeOldestWinner(source, now);
+      sources_[source].freeAt = send(source, packet.destination, *packet.request);
+    }
+    next = kNever;
+    for (const unsigned destination : wanted_) next = std::min(next, readyAt(destination));
     return next;
   }
 
  private:
+  using SourceSet = boost::dynamic_bitset<>;
+
   struct Packet {
     MemoryRequest* request;
     unsigned destination;
@@ -57,35 +63,60 @@ class SwitchNetwork {
     Cycle freeAt = 0;
   };
   struct Arbiter {
-    // The subtraction wraps, which ranks the sources below the favourite last.
-    void bid(unsigned source, Cycle now) {
-      if (decidedAt != now || source - favourite < winner - favourite) winner = source;
-      decidedAt = now;
+    explicit Arbiter(unsigned sources)
+        : packetsFrom(sources), bidders(sources), lastServed(sources - 1) {}
+
+    [[nodiscard]] unsigned bidderAfter(unsigned source) const {
+      const std::size_t next = bidders.find_next(source);
+      return next == SourceSet::npos ? bidders.find_first() : next;
     }
 
-    Cycle decidedAt = kNever;
+    unsigned packets = 0;
+    std::vector<unsigned> packetsFrom;
+    SourceSet bidders;
+    unsigned lastServed;
     unsigned winner = 0;
-    unsigned favourite = 0;
+    Cycle wonAt = kNever;
   };
 
-  template <class Send>
-  void sendOldestWinner(unsigned index, Cycle now, Send& send) {
-    Source& source = sources_[index];
-    const auto won = std::ranges::find_if(source.packets, [&](const Packet& packet) {
+  // Picks the next bidder that is free. Returns when the first one is.
+  Cycle arbitrate(Arbiter& arbiter, Cycle now) {
+    Cycle freeAt = kNever;
+    const unsigned first = arbiter.bidderAfter(arbiter.lastServed);
+    unsigned source = first;
+    do {
+      freeAt = std::min(freeAt, sources_[source].freeAt);
+      if (freeAt <= now) {
+        arbiter.winner = source;
+        arbiter.wonAt = now;
+        winners_.push_back(source);
+        break;
+      }
+      source = arbiter.bidderAfter(source);
+    } while (source != first);
+    return freeAt;
+  }
+
+  Packet takeOldestWinner(unsigned source, Cycle now) {
+    std::vector<Packet>& packets = sources_[source].packets;
+    const auto oldest = std::ranges::find_if(packets, [&](const Packet& packet) {
       const Arbiter& arbiter = arbiters_[packet.destination];
-      return arbiter.decidedAt == now && arbiter.winner == index;
+      return arbiter.wonAt == now && arbiter.winner == source;
     });
-    if (won == source.packets.end()) return;
-    const Packet packet = *won;
-    source.packets.erase(won);
-    arbiters_[packet.destination].favourite = index + 1;
-    source.freeAt = send(index, packet.destination, *packet.request);
+    const Packet packet = *oldest;
+    packets.erase(oldest);
+    Arbiter& arbiter = arbiters_[packet.destination];
+    arbiter.lastServed = source;
+    if (--arbiter.packetsFrom[source] == 0) arbiter.bidders.reset(source);
+    if (--arbiter.packets == 0) std::erase(wanted_, packet.destination);
+    return packet;
   }
 
   unsigned queue_;
   std::vector<Source> sources_;
   std::vector<Arbiter> arbiters_;
-  std::vector<unsigned> waiting_;  // the sources with packets
+  std::vector<unsigned> wanted_;   // the destinations that packets wait for
+  std::vector<unsigned> winners_;  // of this cycle
 };
 
 }  // namespace warploom
