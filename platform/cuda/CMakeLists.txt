@@ -1,0 +1,33 @@
+# Not called libcudart, so that NVIDIA's on LD_LIBRARY_PATH can never stand in for it unnoticed.
+add_library(warploom_cudart SHARED
+  address_space.cpp
+  api/device_calls.cpp
+  api/kernel_calls.cpp
+  api/memory_calls.cpp
+  api/stream_calls.cpp
+  device.cpp
+  error.cpp
+  events.cpp
+  fault_message.cpp
+  launcher.cpp
+  memory.cpp
+  module.cpp
+  properties.cpp
+  range_allocator.cpp
+  registry.cpp
+  runtime.cpp
+  streams.cpp
+  transfers.cpp)
+target_include_directories(warploom_cudart PRIVATE
+  ${PROJECT_SOURCE_DIR}/toolchain/cuda/include)
+target_link_libraries(warploom_cudart PRIVATE
+  warploom_compiler warploom_host warploom_report warploom_toolchain fmt::fmt)
+
+# It stays loaded, since its exit handler must run.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(warploom_cudart PRIVATE
+  LINKER:--version-script=${exports} LINKER:-z,nodelete)
+set_property(TARGET warploom_cudart PROPERTY LINK_DEPENDS ${exports})
+
+# `warploom cc` links programs to it.
+add_dependencies(warploom warploom_cudart)

@@ -1,0 +1,25 @@
+// The GPU's virtual addresses are reserved in this process too. A pointer's value then says whose
+// it is, and pinned memory has the same address on both sides.
+#pragma once
+
+#include <cstdint>
+
+#include "platform/cuda/range_allocator.hpp"
+#include "tlm/config/config.hpp"
+
+namespace warploom::cuda {
+
+inline std::uint64_t addressOf(const void* pointer) {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
+inline void* pointerTo(std::uint64_t address) {
+  return reinterpret_cast<void*>(address);
+}
+
+// For the life of the process, and aligned to a large page. The host cannot access any of it yet.
+RangeAllocator reserveAddressSpace(const Config& config);
+
+void backWithHostMemory(std::uint64_t address, std::uint64_t bytes);
+void dropHostMemory(std::uint64_t address, std::uint64_t bytes);
+
+}  // namespace warploom::cuda

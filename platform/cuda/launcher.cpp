@@ -1,0 +1,145 @@
+#include "platform/cuda/launcher.hpp"
+
+#include <cstring>
+
+#include "platform/cuda/error.hpp"
+#include "platform/report/names.hpp"
+#include "tlm/config/occupancy.hpp"
+
+namespace warploom::cuda {
+namespace {
+
+struct OptionalFeature {
+  isa::Feature feature;
+  bool Config::Features::* present;
+  const char* key;  // in the section "features"
+  const char* description;
+};
+
+// An exact fma is not among them: the chips without one had a routine for it.
+constexpr OptionalFeature kOptionalFeatures[] = {
+    {isa::Feature::Fp64, &Config::Features::fp64, "fp64", "double precision"},
+    {isa::Feature::GlobalAtomics, &Config::Features::globalAtomics, "global_atomics",
+     "atomics on global memory"},
+    {isa::Feature::SharedAtomics, &Config::Features::sharedAtomics, "shared_atomics",
+     "atomics on shared memory"},
+    {isa::Feature::Vote, &Config::Features::vote, "vote", "warp votes"},
+    {isa::Feature::Shuffle, &Config::Features::shuffle, "shuffle", "warp shuffles"},
+};
+
+std::string titleOf(const LoadedKernel& kernel) {
+  return "kernel " + report::readableName(kernel.name);
+}
+
+void checkShape(const Config& config, const LoadedKernel& kernel, const LaunchShape& shape) {
+  const auto check = [&](const char* what, std::uint64_t value, const char* key, unsigned limit) {
+    if (value == 0) fail(cudaErrorInvalidConfiguration, "{}: {} is 0", titleOf(kernel), what);
+    if (value <= limit) return;
+    fail(cudaErrorInvalidConfiguration, "{}: {} is {}, but limits.{} is {}", titleOf(kernel), what,
+         value, key, limit);
+  };
+  const Config::Limits& limits = config.limits;
+  check("the block's width", shape.block.x, "block_x", limits.blockX);
+  check("the block's height", shape.block.y, "block_y", limits.blockY);
+  check("the block's depth", shape.block.z, "block_z", limits.blockZ);
+  check("the number of threads in a block", shape.block.volume(), "threads_per_block",
+        limits.threadsPerBlock);
+  check("the grid's width", shape.grid.x, "grid_x", limits.gridX);
+  check("the grid's height", shape.grid.y, "grid_y", limits.gridY);
+  check("the grid's depth", shape.grid.z, "grid_z", limits.gridZ);
+
+  if (kernel.maxThreads != 0 && shape.block.volume() > kernel.maxThreads) {
+    fail(cudaErrorLaunchOutOfResources, "{}: a block has {} threads, but __launch_bounds__ says {}",
+         titleOf(kernel), shape.block.volume(), kernel.maxThreads);
+  }
+  const std::uint64_t dynamic = shape.dynamicSharedBytes;
+  if (dynamic > config.shared.bytes || kernel.sharedBytes + dynamic > config.shared.bytes) {
+    fail(cudaErrorInvalidConfiguration,
+         "{}: a block needs {} bytes of shared memory for variables and arguments and {} dynamic "
+         "ones, but shared.bytes is {}",
+         titleOf(kernel), kernel.sharedBytes, dynamic, config.shared.bytes);
+  }
+}
+
+std::vector<std::uint8_t> pack(const LoadedKernel& kernel, void* const* arguments) {
+  std::vector<std::uint8_t> packed(kernel.parameterBytes);
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+    if (arguments == nullptr || arguments[i] == nullptr) {
+      fail(cudaErrorInvalidValue, "{}: argument {} is missing", titleOf(kernel), i + 1);
+    }
+    const auto [offset, bytes] = kernel.parameters[i];
+    std::memcpy(packed.data() + offset, arguments[i], bytes);
+  }
+  return packed;
+}
+
+WlLaunchPacket packetFor(const Module& module, const LoadedKernel& kernel,
+                         const LaunchShape& shape) {
+  const DeviceRange& constants = module.segment(toolchain::Segment::Constants);
+  WlLaunchPacket packet{};
+  packet.code = kernel.address;
+  packet.codeWords = kernel.code.size();
+  packet.constants = constants.address;
+  packet.constantsBytes = constants.bytes;
+  packet.globals = module.segment(toolchain::Segment::Globals).address;
+  packet.gridX = shape.grid.x;
+  packet.gridY = shape.grid.y;
+  packet.gridZ = shape.grid.z;
+  packet.blockX = shape.block.x;
+  packet.blockY = shape.block.y;
+  packet.blockZ = shape.block.z;
+  packet.registers = kernel.registers;
+  packet.sharedBytes = kernel.sharedBytes + shape.dynamicSharedBytes;
+  packet.dynamicSharedBytes = shape.dynamicSharedBytes;
+  packet.localBytes = kernel.localBytes;
+  packet.parameterBytes = kernel.parameterBytes;
+  return packet;
+}
+
+}  // namespace
+
+void Launcher::launch(Module& module, const std::string& name, const LaunchShape& shape,
+                      void* const* arguments) {
+  const LoadedKernel& unconstrained = module.kernel(name);
+  checkShape(config_, unconstrained, shape);
+  const LoadedKernel& kernel = fitRegisters(module, unconstrained, shape.block.volume());
+  device_.launch(packetFor(module, kernel, shape), pack(kernel, arguments).data(),
+                 {&kernel, &module.origin(), shape.block},
+                 {name, kernel.spillBytes, emulatedFeatures(kernel)});
+}
+
+const LoadedKernel& Launcher::fitRegisters(Module& module, const LoadedKernel& kernel,
+                                           unsigned threads) {
+  const unsigned budget = registerBudget(config_, threads);
+  if (kernel.registers <= budget) return kernel;
+
+  const std::string problem =
+      fmt::format("{} needs {} registers a thread, but sm.registers = {} leaves {} for each of {}",
+                  titleOf(kernel), kernel.registers, config_.sm.registers, budget, threads);
+  if (budget == 0) throw Error(cudaErrorLaunchOutOfResources, problem + " threads");
+  const LoadedKernel& capped = module.kernel(kernel.name, budget);
+  printWarning(fmt::format("{} threads; compiled it again, with {} registers and {} bytes spilled",
+                           problem, capped.registers, capped.spillBytes));
+  return capped;
+}
+
+std::vector<std::string> Launcher::emulatedFeatures(const LoadedKernel& kernel) {
+  std::vector<std::string> emulated;
+  for (const auto& [feature, present, key, description] : kOptionalFeatures) {
+    if (!kernel.features[static_cast<std::size_t>(feature)] || config_.features.*present) continue;
+    emulated.emplace_back(key);
+    if (warnedOf_.contains(feature)) continue;
+
+    const std::string problem =
+        fmt::format("{} uses {}, which this chip lacks (features.{} = false)", titleOf(kernel),
+                    description, key);
+    if (strict_) {
+      throw Error(cudaErrorNoKernelImageForDevice, problem + "; --strict refuses it", Reach::Run);
+    }
+    printWarning(problem + "; it runs all the same, so its timing is not the real chip's");
+    warnedOf_.insert(feature);
+  }
+  return emulated;
+}
+
+}  // namespace warploom::cuda

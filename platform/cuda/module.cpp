@@ -1,0 +1,118 @@
+#include "platform/cuda/module.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "platform/cuda/error.hpp"
+#include "platform/report/names.hpp"
+
+namespace warploom::cuda {
+namespace {
+
+using toolchain::Segment;
+
+Error badPtx(const std::string& context, const toolchain::CompileError& error) {
+  return {cudaErrorInvalidPtx,
+          context + error.what() + "\n  `warploom cc -ptx` writes the PTX that the line refers to",
+          Reach::Run};
+}
+
+toolchain::PtxModule parse(const Image& image) {
+  if (!image) {
+    throw Error(cudaErrorInvalidKernelImage,
+                "the program's device code was not built by this version of `warploom cc`",
+                Reach::Run);
+  }
+  try {
+    return {image->text, image->origin};
+  } catch (const toolchain::CompileError& error) {
+    throw badPtx("", error);
+  }
+}
+
+// For limits that no launch configuration can help with.
+void checkFits(const std::string& user, std::uint64_t bytes, const char* what, const char* key,
+               unsigned limit) {
+  if (bytes <= limit) return;
+  throw Error(cudaErrorLaunchOutOfResources,
+              fmt::format("{} needs {} bytes of {}, but {} is {}", user, bytes, what, key, limit),
+              Reach::Run);
+}
+
+}  // namespace
+
+Module::Module(const Image& image, const Config& config, Device& device, Memory& memory)
+    : config_(config),
+      device_(device),
+      memory_(memory),
+      ptx_(parse(image)),
+      origin_(image->origin) {
+  checkFits(origin_, ptx_.image(Segment::Constants).bytes, "constant memory",
+            "limits.constant_bytes", config.limits.constantBytes);
+  globals_ = allocate(Segment::Globals);
+  constants_ = allocate(Segment::Constants);
+  initialise(Segment::Globals);
+  initialise(Segment::Constants);
+}
+
+const LoadedKernel& Module::kernel(const std::string& name, unsigned registerCap) {
+  const std::pair key(name, registerCap);
+  if (const auto found = kernels_.find(key); found != kernels_.end()) return found->second;
+
+  const std::string title = "kernel " + report::readableName(name);
+  LoadedKernel kernel;
+  try {
+    kernel = {ptx_.compile(name, config_, registerCap)};
+  } catch (const toolchain::CompileError& error) {
+    throw badPtx("cannot compile " + title + ": ", error);
+  }
+  checkFits(title, kernel.parameterBytes, "arguments", "limits.parameter_bytes",
+            config_.limits.parameterBytes);
+  checkFits(title, kernel.localBytes, "local memory for each thread", "limits.local_bytes",
+            config_.limits.localBytes);
+
+  kernel.address = memory_.allocate(Pool::RuntimeVideo, kernel.code.size() * isa::kWordBytes);
+  device_.check(
+      wlUploadCode(device_.driver(), kernel.address, kernel.code.data(), kernel.code.size()));
+  return kernels_[key] = std::move(kernel);
+}
+
+DeviceRange Module::variable(const std::string& name) const {
+  const auto& variables = ptx_.variables();
+  const auto found = std::ranges::find(variables, name, &toolchain::Variable::name);
+  if (found == variables.end()) {
+    fail(cudaErrorInvalidSymbol, "{} has no variable {}", origin_, report::readableName(name));
+  }
+  return {segment(found->segment).address + found->offset, found->bytes};
+}
+
+const DeviceRange& Module::segment(Segment which) const {
+  return which == Segment::Globals ? globals_ : constants_;
+}
+
+DeviceRange Module::allocate(Segment which) {
+  const std::uint64_t bytes = ptx_.image(which).bytes;
+  return {bytes == 0 ? 0 : memory_.allocate(Pool::RuntimeVideo, bytes), bytes};
+}
+
+void Module::initialise(Segment which) {
+  const toolchain::SegmentImage& image = ptx_.image(which);
+  std::vector<std::uint8_t> initial = image.initial;
+  for (const toolchain::Relocation& relocation : image.relocations) {
+    std::uint64_t pointer = 0;
+    initial.resize(std::max(initial.size(), relocation.offset + sizeof pointer));
+    std::memcpy(&pointer, &initial[relocation.offset], sizeof pointer);
+    pointer += segment(relocation.target).address;
+    std::memcpy(&initial[relocation.offset], &pointer, sizeof pointer);
+  }
+
+  const auto [address, bytes] = segment(which);
+  if (!initial.empty()) {
+    device_.check(wlUpload(device_.driver(), address, initial.data(), initial.size()));
+  }
+  if (bytes > initial.size()) {
+    device_.check(wlFill(device_.driver(), address + initial.size(), 0, bytes - initial.size()));
+  }
+}
+
+}  // namespace warploom::cuda

@@ -1,0 +1,16 @@
+// A chip's keys and a kernel's needs, as CUDA's queries report them.
+#pragma once
+
+#include <driver_types.h>
+
+#include "tlm/config/config.hpp"
+#include "toolchain/kernel.hpp"
+
+namespace warploom::cuda {
+
+cudaDeviceProp propertiesOf(const Config& config);
+int attributeOf(const cudaDeviceProp& properties, cudaDeviceAttr attribute);
+cudaFuncAttributes attributesOf(const toolchain::Kernel& kernel, size_t constantBytes,
+                                const Config& config);
+
+}  // namespace warploom::cuda

@@ -1,0 +1,47 @@
+#include "platform/cuda/registry.hpp"
+
+#include "platform/compiler/ptx_container.hpp"
+#include "platform/cuda/error.hpp"
+
+namespace warploom::cuda {
+namespace {
+
+// What compilers pass to __cudaRegisterFatBinary.
+struct FatBinaryWrapper {
+  int magic;
+  int version;
+  const char* contents;
+};
+
+}  // namespace
+
+Image* Registry::addImage(const void* fatBinary) {
+  const auto* wrapper = static_cast<const FatBinaryWrapper*>(fatBinary);
+  return &images_.emplace_back(compiler::unpackPtx(wrapper->contents));
+}
+
+void Registry::removeImage(const Image* image) {
+  const auto isOfImage = [&](const auto& entry) { return entry.second.image == image; };
+  std::erase_if(kernels_, isOfImage);
+  std::erase_if(variables_, isOfImage);
+}
+
+const Symbol& Registry::kernel(const void* standIn) const {
+  const auto found = kernels_.find(standIn);
+  if (found == kernels_.end()) {
+    fail(cudaErrorInvalidDeviceFunction, "{} is not a __global__ function", standIn);
+  }
+  return found->second;
+}
+
+const Symbol& Registry::variable(const void* standIn) const {
+  const auto found = variables_.find(standIn);
+  if (found == variables_.end()) {
+    fail(cudaErrorInvalidSymbol,
+         "{} is not a __device__ or __constant__ variable; pass the variable itself, not its name",
+         standIn);
+  }
+  return found->second;
+}
+
+}  // namespace warploom::cuda

@@ -1,0 +1,39 @@
+// What the program's start-up code announces: its PTX, and the host's stand-ins for kernels and
+// device variables.
+#pragma once
+
+#include <list>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "platform/compiler/embedded_ptx.hpp"
+
+namespace warploom::cuda {
+
+// The device code of one .cu file; empty if it is in a form that we cannot read.
+using Image = std::optional<compiler::EmbeddedPtx>;
+
+struct Symbol {
+  const Image* image;
+  std::string name;
+};
+
+class Registry {
+ public:
+  // An image outlives its removal, as its kernels may still be running.
+  Image* addImage(const void* fatBinary);
+  void removeImage(const Image* image);
+  void addKernel(const void* standIn, Symbol symbol) { kernels_[standIn] = std::move(symbol); }
+  void addVariable(const void* standIn, Symbol symbol) { variables_[standIn] = std::move(symbol); }
+
+  [[nodiscard]] const Symbol& kernel(const void* standIn) const;
+  [[nodiscard]] const Symbol& variable(const void* standIn) const;
+
+ private:
+  std::list<Image> images_;
+  std::map<const void*, Symbol> kernels_;
+  std::map<const void*, Symbol> variables_;
+};
+
+}  // namespace warploom::cuda

@@ -1,0 +1,55 @@
+// The one runtime of this process, and the way in for every CUDA call.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "platform/cuda/context.hpp"
+#include "platform/cuda/error.hpp"
+
+namespace warploom::cuda {
+
+class Runtime {
+ public:
+  // Never destroyed, since a program's own destructors may still call.
+  static Runtime& instance();
+
+  // Runs `body` under the lock, and turns what it throws into a message and a code.
+  cudaError_t call(const char* name, const std::function<void(Runtime&)>& body);
+
+  // The rest is for such bodies.
+  const report::RunOptions& options();
+  // Starts the model if need be. Throws the error that the device is stuck with, if any.
+  Context& context();
+  void resetDevice();
+  [[nodiscard]] cudaError_t stickyError() const { return stickyError_; }
+
+  Registry registry;
+
+ private:
+  Runtime() = default;
+  cudaError_t noteError(const char* name, const Error& error);
+  void finishWork();
+  void watchExit();
+  static void atExit(int status, void* self);
+
+  std::mutex mutex_;
+  std::optional<report::RunOptions> options_;
+  std::unique_ptr<Context> context_;
+  cudaError_t stickyError_ = cudaSuccess;
+  bool runFailed_ = false;
+  int watchedProcess_ = 0;
+};
+
+// What cudaGetLastError returns to this thread.
+cudaError_t& lastError();
+
+// For calls that do not need the GPU, and those that do.
+cudaError_t withRuntime(const char* name, const std::function<void(Runtime&)>& body);
+cudaError_t withContext(const char* name, const std::function<void(Context&)>& body);
+// A body that returns false gives cudaErrorNotReady, which does not count as the last error.
+cudaError_t pollContext(const char* name, const std::function<bool(Context&)>& body);
+
+}  // namespace warploom::cuda
