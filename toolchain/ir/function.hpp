@@ -30,8 +30,13 @@ struct Terminator {
 };
 
 struct Phi {
+  struct Input {
+    BlockId from = kNoBlock;
+    Value value = kNoValue;
+  };
+
   Value result = kNoValue;
-  std::vector<Value> inputs;  // one for each of the block's predecessors
+  std::vector<Input> inputs;  // one for each predecessor
 };
 
 struct Block {

@@ -74,7 +74,7 @@ struct Instruction {
   std::array<Operand, 2> dst{};
   std::array<Operand, 3> src{};
   isa::Modifiers modifiers{};
-  bool invariant = false;  // a Ld that cannot fault, of memory that no one writes: an argument
+  bool invariant = false;  // the memory that it reads never changes, as an argument does not
   unsigned line = 0;
   Operand guard{};  // set by the back end only
 

@@ -97,7 +97,11 @@ std::string print(const Function& function) {
     const Block& block = function.blocks[id];
     text += 'b' + to_string(id) + ":\n";
     for (const Phi& phi : block.phis) {
-      text += "  %" + to_string(phi.result) + " = phi " + valueList(phi.inputs, ", ") + '\n';
+      text += "  %" + to_string(phi.result) + " = phi";
+      for (const auto& [from, value] : phi.inputs) {
+        text += " b" + to_string(from) + ":%" + to_string(value);
+      }
+      text += '\n';
     }
     for (const Instruction& instruction : block.instructions) {
       text += "  " + print(instruction) + '\n';

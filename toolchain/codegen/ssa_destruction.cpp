@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "toolchain/analysis/liveness.hpp"
+#include "toolchain/analysis/loops.hpp"
+#include "toolchain/codegen/codegen.hpp"
+
+namespace warploom::toolchain::ir {
+namespace {
+
+struct Copy {
+  Value to;
+  Value from;
+  BlockId block;
+};
+
+// The most often executed first: they get the first chance to vanish.
+std::vector<Copy> copiesOfPhis(const Function& function) {
+  std::vector<Copy> copies;
+  for (const Block& block : function.blocks) {
+    for (const Phi& phi : block.phis) {
+      for (const auto& [from, value] : phi.inputs) copies.push_back({phi.result, value, from});
+    }
+  }
+  const Loops loops(function);
+  std::ranges::stable_sort(copies, std::greater{},
+                           [&](const Copy& copy) { return loops.depth(copy.block); });
+  return copies;
+}
+
+// Each value's new name.
+std::vector<Value> coalesce(const Function& function, const std::vector<Copy>& copies) {
+  const Liveness liveness(function);
+  std::vector<Value> names(function.valueCount());
+  std::iota(names.begin(), names.end(), 0);
+  const auto find = [&](Value value) {
+    while (names[value] != value) value = names[value] = names[names[value]];
+    return value;
+  };
+  std::vector<LiveRange> webs(function.valueCount());
+  const auto web = [&](Value name) -> LiveRange& {
+    if (webs[name].empty()) webs[name] = liveness.range(name);
+    return webs[name];
+  };
+  for (const Copy& copy : copies) {
+    const Value to = find(copy.to);
+    const Value from = find(copy.from);
+    if (to == from || web(to).overlaps(web(from))) continue;
+    webs[to].merge(std::exchange(webs[from], {}));
+    names[from] = to;
+  }
+  for (Value value = 0; value < names.size(); ++value) names[value] = find(value);
+  return names;
+}
+
+// The copies of one edge happen at once, so none may overwrite what another has yet to read.
+void appendCopies(Function& function, BlockId id, std::vector<Copy> pending) {
+  Block& block = function.blocks[id];
+  const auto move = [&](Value to, Value from) {
+    block.instructions.push_back({.opcode = isa::Opcode::Mov,
+                                  .dst = {function.operand(to)},
+                                  .src = {function.operand(from)},
+                                  .line = block.terminator.line});
+  };
+  const auto isFree = [&](const Copy& copy) {
+    return std::ranges::find(pending, copy.to, &Copy::from) == pending.end();
+  };
+  while (!pending.empty()) {
+    if (const auto next = std::ranges::find_if(pending, isFree); next != pending.end()) {
+      move(next->to, next->from);
+      pending.erase(next);
+    } else {  // Only cycles are left.
+      const Value saved = function.addValueLike(pending[0].from);
+      move(saved, std::exchange(pending[0].from, saved));
+    }
+  }
+}
+
+}  // namespace
+
+void destructSsa(Function& function) {
+  const std::vector<Copy> copies = copiesOfPhis(function);
+  if (copies.empty()) return;
+  const std::vector<Value> names = coalesce(function, copies);
+  const auto rename = [&](Value& value) { value = names[value]; };
+  for (Block& block : function.blocks) {
+    block.phis.clear();
+    for (Instruction& instruction : block.instructions) {
+      instruction.forEachUse(rename);
+      instruction.forEachResult(rename);
+    }
+    std::ranges::for_each(block.terminator.condition.values(), rename);
+  }
+  std::vector<std::vector<Copy>> byBlock(function.blockCount());
+  for (const auto& [to, from, block] : copies) {
+    if (names[to] != names[from]) byBlock[block].push_back({names[to], names[from], block});
+  }
+  for (BlockId id = 0; id < function.blockCount(); ++id) {
+    appendCopies(function, id, std::move(byBlock[id]));
+  }
+}
+
+}  // namespace warploom::toolchain::ir
