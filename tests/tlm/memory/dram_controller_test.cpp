@@ -202,6 +202,7 @@ TEST(Partition, OrdersAccessesToOneWordForADramThatDoesNot) {
   bench.client.submit(Kind::Read, 8, 4);
   EXPECT_EQ(bench.startedTogether(), 1);
   std::vector<std::uint32_t> words;
+  words.reserve(bench.client.responses.size());
   for (const Job& job : bench.client.responses) words.push_back(job.word());
   EXPECT_THAT(words, ElementsAre(1, 1, 2, 2, 7));
 }
