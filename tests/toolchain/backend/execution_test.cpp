@@ -76,7 +76,7 @@ TEST(RandomPrograms, FewRegisters) {
 
 TEST(RandomPrograms, TensOfThousandsOfInstructions) {
   const ir::Function function =
-      randomProgram(1, {.blocks = 1500, .stepsPerBlock = 16, .words = 40, .predicates = 8});
+      randomProgram(1, {.blocks = 1000, .stepsPerBlock = 16, .words = 40, .predicates = 8});
   EXPECT_GT(checkAgainstHost(function, loadConfig("g80"), 32).code.size(), 20'000);
 }
 

@@ -193,8 +193,12 @@ class Generator {
                                              {.type = Type::S32, .compare = isa::Compare::Gt});
       return builder_.branch(again, blocks_[index - below(std::min(index + 1, 5U))], next);
     }
-    const Operand test = below(2) == 0 ? condition() : comparison();
-    builder_.branch(test, choice == 8 && below(3) == 0 ? builder_.addBlock() : ahead(), next);
+    if (choice == 8) {  // One thread returns early.
+      const Operand chosen = builder_.compute(
+          Isetp, {ir::special(isa::Special::ThreadX), immediate(below(128)), condition()});
+      return builder_.branch(chosen, builder_.addBlock(), next);
+    }
+    builder_.branch(below(2) == 0 ? condition() : comparison(), ahead(), next);
   }
 
   void prologue() {
