@@ -25,11 +25,12 @@ Segment segmentOf(const Declaration& variable) {
 
 ModuleData::ModuleData(const Module& module) {
   std::vector<const Declaration*> stored;
-  for (const Declaration& variable : module.declarations) {
-    if (needsStorage(variable)) stored.push_back(&variable);
-  }
   // Initialised variables go first, so that a large zeroed array takes no room in the image.
-  std::ranges::stable_partition(stored, [](const auto* one) { return !one->initial.empty(); });
+  for (const bool zeroed : {false, true}) {
+    for (const Declaration& variable : module.declarations) {
+      if (needsStorage(variable) && variable.initial.empty() == zeroed) stored.push_back(&variable);
+    }
+  }
   for (const Declaration* variable : stored) place(*variable);
   for (const Declaration* variable : stored) initialise(module, *variable);
 }
