@@ -31,7 +31,7 @@ static WlStatus transfer(WlDevice* device, uint64_t address, const void* memory,
   const WlCopyPacket down = {.to = bus, .from = address, .bytes = bytes, .toSpace = WL_SPACE_BUS};
   WlStatus status = wlAppend(device, WL_PACKET_COPY, toHost ? &down : &up, sizeof up, NULL, 0);
   if (status == WL_OK) status = wlFinish(device);
-  platform->unmapDma(platform->context, memory, bytes, toHost);
+  platform->unmapDma(platform->context, bus);
   return status;
 }
 

@@ -65,25 +65,22 @@ WlStatus wlMapHost(WlDevice* device, WlBuffer* buffer, uint64_t address, void* m
     return WL_INVALID;
   }
   const WlPlatform* platform = &device->platform;
-  WlBuffer placed = {.address = address, .bytes = wholePages(bytes), .hostMemory = memory};
+  WlBuffer placed = {.address = address, .bytes = wholePages(bytes), .inHostMemory = true};
   placed.physical = platform->mapDma(platform->context, memory, (size_t)placed.bytes, true);
   if (mapAndInsert(device, &placed, buffer, &device->hostBuffers)) return WL_OK;
-  platform->unmapDma(platform->context, memory, (size_t)placed.bytes, true);
+  platform->unmapDma(platform->context, placed.physical);
   return WL_OUT_OF_MEMORY;
 }
 
 WlStatus wlFree(WlDevice* device, WlBuffer* buffer) {
-  WlBuffer** link = buffer->hostMemory != NULL ? &device->hostBuffers : &device->videoBuffers;
+  WlBuffer** link = buffer->inHostMemory ? &device->hostBuffers : &device->videoBuffers;
   while (*link != NULL && *link != buffer) link = &(*link)->next;
   if (*link == NULL) return WL_INVALID;
 
   const WlStatus status = wlFinish(device);
   *link = buffer->next;
   wlUnmapPages(device, buffer);
-  if (buffer->hostMemory != NULL) {
-    const WlPlatform* platform = &device->platform;
-    platform->unmapDma(platform->context, buffer->hostMemory, (size_t)buffer->bytes, true);
-  }
+  if (buffer->inHostMemory) device->platform.unmapDma(device->platform.context, buffer->physical);
   buffer->bytes = 0;
   // After a fault or a hang, it is the restart that empties the TLBs.
   return status == WL_OK ? wlInvalidate(device, WL_INVALIDATE_TLBS) : status;

@@ -84,7 +84,7 @@ static uint64_t pagesAt(const WlBuffer* buffer, unsigned level, uint64_t address
 static bool map(WlDevice* device, const WlBuffer* buffer, uint64_t table, unsigned level,
                 uint64_t address, uint64_t end) {
   const uint64_t span = wl_pte_span(level);
-  const uint64_t flags = WL_PTE_WRITABLE | (buffer->hostMemory != NULL ? WL_PTE_HOST : 0);
+  const uint64_t flags = WL_PTE_WRITABLE | (buffer->inHostMemory ? WL_PTE_HOST : 0);
   while (address < end) {
     const uint64_t location = wl_pte_location(table, level, address);
     const uint64_t pages = pagesAt(buffer, level, address, end);

@@ -1,14 +1,12 @@
 #include "platform/host/host_memory.hpp"
 
-#include <algorithm>
 #include <cstring>
+#include <iterator>
+
+#include "firmware/include/warploom/page_table.h"
 
 namespace warploom {
 namespace {
-
-unsigned char* pointerTo(std::uint64_t address) {
-  return reinterpret_cast<unsigned char*>(address);
-}
 
 void copyEnabled(unsigned char* to, const unsigned char* from,
                  const tlm::tlm_generic_payload& access) {
@@ -30,15 +28,19 @@ HostMemory::HostMemory(const sc_core::sc_module_name& name) : sc_module(name), s
   socket.register_get_direct_mem_ptr(this, &HostMemory::grantDmi);
 }
 
-void HostMemory::map(const Range& range) {
-  ranges_.push_back(range);
+// Addresses are never used twice, and a range never touches the next.
+std::uint64_t HostMemory::map(const void* memory, std::uint64_t bytes, bool writable) {
+  const std::uint64_t address = (lastAddress_ / WL_LARGE_PAGE_BYTES + 1) * WL_LARGE_PAGE_BYTES;
+  lastAddress_ = address + bytes;
+  auto* start = static_cast<unsigned char*>(const_cast<void*>(memory));
+  ranges_[address] = {address, bytes, start, writable};
+  return address;
 }
 
-void HostMemory::unmap(const Range& range) {
-  const auto found = std::find(ranges_.begin(), ranges_.end(), range);
-  if (found == ranges_.end()) return;
-  ranges_.erase(found);
-  socket->invalidate_direct_mem_ptr(range.address, range.address + range.bytes - 1);
+void HostMemory::unmap(std::uint64_t address) {
+  if (const auto entry = ranges_.extract(address)) {
+    socket->invalidate_direct_mem_ptr(address, address + entry.mapped().bytes - 1);
+  }
 }
 
 tlm::tlm_sync_enum HostMemory::transportAtOnce(tlm::tlm_generic_payload& access,
@@ -48,12 +50,13 @@ tlm::tlm_sync_enum HostMemory::transportAtOnce(tlm::tlm_generic_payload& access,
 }
 
 void HostMemory::transport(tlm::tlm_generic_payload& access, sc_core::sc_time& /*delay*/) {
+  const Range* range = find(access.get_address(), access.get_data_length(), access.is_write());
   if (access.get_streaming_width() < access.get_data_length()) {
     access.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
-  } else if (find(access.get_address(), access.get_data_length(), access.is_write()) == nullptr) {
+  } else if (range == nullptr) {
     access.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
   } else {
-    unsigned char* memory = pointerTo(access.get_address());
+    unsigned char* memory = range->memory + (access.get_address() - range->address);
     if (access.is_read()) copyEnabled(access.get_data_ptr(), memory, access);
     if (access.is_write()) copyEnabled(memory, access.get_data_ptr(), access);
     access.set_response_status(tlm::TLM_OK_RESPONSE);
@@ -67,7 +70,7 @@ bool HostMemory::grantDmi(tlm::tlm_generic_payload& access, tlm::tlm_dmi& dmi) {
     dmi.set_end_address(access.get_address());
     return false;
   }
-  dmi.set_dmi_ptr(pointerTo(range->address));
+  dmi.set_dmi_ptr(range->memory);
   dmi.set_start_address(range->address);
   dmi.set_end_address(range->address + range->bytes - 1);
   dmi.set_granted_access(range->writable ? tlm::tlm_dmi::DMI_ACCESS_READ_WRITE
@@ -75,14 +78,13 @@ bool HostMemory::grantDmi(tlm::tlm_generic_payload& access, tlm::tlm_dmi& dmi) {
   return true;
 }
 
-// Newest first: that is the range of a copy under way.
 const HostMemory::Range* HostMemory::find(std::uint64_t address, std::uint64_t bytes,
                                           bool isWrite) const {
-  const auto found = std::find_if(ranges_.rbegin(), ranges_.rend(), [&](const Range& range) {
-    const std::uint64_t offset = address - range.address;
-    return offset < range.bytes && bytes <= range.bytes - offset && (range.writable || !isWrite);
-  });
-  return found == ranges_.rend() ? nullptr : &*found;
+  const auto above = ranges_.upper_bound(address);
+  if (above == ranges_.begin()) return nullptr;
+  const Range& range = std::prev(above)->second;
+  const bool inside = bytes <= range.bytes && address - range.address <= range.bytes - bytes;
+  return inside && (range.writable || !isWrite) ? &range : nullptr;
 }
 
 }  // namespace warploom

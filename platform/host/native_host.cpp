@@ -43,10 +43,6 @@ void prepareKernel() {
   tlm::tlm_global_quantum::instance().set(sc_time(kQuantumMicroseconds, sc_core::SC_US));
 }
 
-HostMemory::Range rangeOf(const void* memory, std::size_t bytes, bool writable) {
-  return {reinterpret_cast<std::uintptr_t>(memory), bytes, writable};
-}
-
 }  // namespace
 
 class NativeHost::Machine : public sc_core::sc_module {
@@ -92,16 +88,9 @@ WlPlatform NativeHost::Machine::platform() {
           },
       .write = [](void* self, std::uint32_t offset, const std::uint32_t* words,
                   std::size_t count) { from(self).cpu.write(offset, {words, count}); },
-      .mapDma =
-          [](void* self, const void* start, std::size_t bytes, bool deviceWrites) {
-            const HostMemory::Range range = rangeOf(start, bytes, deviceWrites);
-            from(self).memory.map(range);
-            return range.address;
-          },
-      .unmapDma =
-          [](void* self, const void* start, std::size_t bytes, bool deviceWrites) {
-            from(self).memory.unmap(rangeOf(start, bytes, deviceWrites));
-          },
+      .mapDma = [](void* self, const void* start, std::size_t bytes,
+                   bool deviceWrites) { return from(self).memory.map(start, bytes, deviceWrites); },
+      .unmapDma = [](void* self, std::uint64_t address) { from(self).memory.unmap(address); },
       .waitForInterrupt =
           [](void* self) {
             from(self).cpu.waitForInterrupt();

@@ -43,9 +43,9 @@ typedef struct WlFault {
 // A mapped range of virtual addresses. The driver fills it in.
 typedef struct WlBuffer {
   uint64_t address;
-  uint64_t bytes;         // whole pages
-  uint64_t physical;      // in video memory, or on the host's bus
-  void* hostMemory;       // null for video memory
+  uint64_t bytes;     // whole pages
+  uint64_t physical;  // in video memory, or on the host's bus
+  bool inHostMemory;
   struct WlBuffer* next;  // the driver's list
 } WlBuffer;
 

@@ -14,10 +14,10 @@ typedef struct WlPlatform {
   void (*read)(void* context, uint32_t offset, uint32_t* words, size_t count);
   void (*write)(void* context, uint32_t offset, const uint32_t* words, size_t count);
 
-  // Lets the device reach this memory, and returns its bus address, which keeps the offset within
-  // a page. Ranges may overlap; each is unmapped with the arguments that mapped it.
+  // Lets the device reach this memory, and returns its bus address, which is aligned to a word or a
+  // page if the memory is. The same memory may be mapped more than once.
   uint64_t (*mapDma)(void* context, const void* memory, size_t bytes, bool deviceWrites);
-  void (*unmapDma)(void* context, const void* memory, size_t bytes, bool deviceWrites);
+  void (*unmapDma)(void* context, uint64_t busAddress);
 
   // Returns true once the interrupt line is high, or false on giving up.
   bool (*waitForInterrupt)(void* context);
