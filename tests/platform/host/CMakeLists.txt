@@ -1,0 +1,2 @@
+# Without SYSTEMC: the native host is made to run under a foreign main.
+warploom_test(host SOURCES native_host_test.cpp whole_gpu_test.cpp LIBRARIES warploom_host)
