@@ -17,7 +17,8 @@ ByName<std::vector<const Form*>> indexForms() {
 }  // namespace
 
 const Form& formOf(const Instruction& instruction) {
-  static const auto kIndex = indexForms();
+  // Never destroyed, as a program's exit handlers may still launch kernels.
+  static const auto& kIndex = *new auto(indexForms());
   const auto found = kIndex.find(instruction.opcode());
   if (found == kIndex.end()) instruction.unsupported();
   const TypeSet type =
