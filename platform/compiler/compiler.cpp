@@ -1,10 +1,10 @@
 #include "platform/compiler/compiler.hpp"
 
 #include <algorithm>
-#include <sstream>
 
 #include "platform/compiler/clang.hpp"
 #include "platform/compiler/files.hpp"
+#include "platform/compiler/ir_edits.hpp"
 #include "platform/compiler/options.hpp"
 #include "platform/compiler/ptx_container.hpp"
 #include "platform/compiler/temporary_directory.hpp"
@@ -37,23 +37,6 @@ std::string asArgument(const path& file) {
 
 path renamed(const path& source, const char* extension) {
   return source.filename().replace_extension(extension);
-}
-
-// In LLVM's IR a fused multiply-add that the source asked for still differs from one that the
-// compiler may form. In PTX it would not, so it becomes a call that the front end knows.
-std::string markExactFma(const std::string& ir) {
-  constexpr std::string_view kIntrinsic = "@llvm.fma.f32(";
-  std::istringstream lines(ir);
-  std::string marked;
-  for (std::string line; std::getline(lines, line);) {
-    const auto at = line.find(kIntrinsic);
-    const bool isData = line.starts_with('@');
-    if (at != std::string::npos && !isData) {
-      line.replace(at, kIntrinsic.size(), "@__warploom_exact_fma(");
-    }
-    marked += line + '\n';
-  }
-  return marked;
 }
 
 class Build {
@@ -127,7 +110,7 @@ class Build {
               options_.common,
               {"-S", "-emit-llvm", asArgument(source), "-o", ir}},
              failure);
-    writeFile(ir, markExactFma(readFile(ir)));
+    writeFile(ir, editIr(readFile(ir)));
     runClang({{"--target=nvptx64-nvidia-cuda", "-march=" + target(), kNoToolkit},
               {"-Xclang", "-target-feature", "-Xclang", "+ptx80"},
               {"-O3", "-Xclang", "-disable-llvm-passes", "-S", ir, "-o", ptx}},

@@ -20,14 +20,20 @@ WARPLOOM_DEVICE int __double2hiint(double x) { return int(__double_as_longlong(x
 WARPLOOM_DEVICE int __double2loint(double x) { return int(__double_as_longlong(x)); }
 WARPLOOM_DEVICE double __hiloint2double(int high, int low) { return __longlong_as_double((unsigned long long)high << 32 | unsigned(low)); }
 
-// Written as PTX, which nothing fuses with its neighbours once it names a rounding.
+// Written as PTX, which nothing fuses with its neighbours once it names a rounding. (And LLVM 19
+// turns its own built-ins for converting integers toward zero into ones that round to nearest.)
 #define WARPLOOM_BINARY(name, T, constraint, opcode)                                   \
   WARPLOOM_DEVICE T name(T a, T b) {                                                   \
     T result;                                                                          \
     asm(opcode " %0, %1, %2;" : "=" constraint(result) : constraint(a), constraint(b)); \
     return result;                                                                     \
   }
-#define WARPLOOM_CONVERSION(name, To, From, builtin) WARPLOOM_DEVICE To name(From x) { return builtin(x); }
+#define WARPLOOM_CONVERSION(name, To, to, From, from, opcode) \
+  WARPLOOM_DEVICE To name(From x) {                           \
+    To result;                                                \
+    asm(opcode " %0, %1;" : "=" to(result) : from(x));        \
+    return result;                                            \
+  }
 
 // `cuda` and `ptx` are the two spellings of one rounding.
 #define WARPLOOM_ROUNDED(cuda, ptx)                                                               \
@@ -38,27 +44,27 @@ WARPLOOM_DEVICE double __hiloint2double(int high, int low) { return __longlong_a
   WARPLOOM_BINARY(__dsub_##cuda, double, "d", "sub." #ptx ".f64")                                 \
   WARPLOOM_BINARY(__dmul_##cuda, double, "d", "mul." #ptx ".f64")                                 \
   WARPLOOM_DEVICE double __fma_##cuda(double a, double b, double c) { return __nvvm_fma_##ptx##_d(a, b, c); } \
-  WARPLOOM_CONVERSION(__float2int_##cuda, int, float, __nvvm_f2i_##ptx)                           \
-  WARPLOOM_CONVERSION(__float2uint_##cuda, unsigned, float, __nvvm_f2ui_##ptx)                    \
-  WARPLOOM_CONVERSION(__float2ll_##cuda, long long, float, __nvvm_f2ll_##ptx)                     \
-  WARPLOOM_CONVERSION(__float2ull_##cuda, unsigned long long, float, __nvvm_f2ull_##ptx)          \
-  WARPLOOM_CONVERSION(__double2int_##cuda, int, double, __nvvm_d2i_##ptx)                         \
-  WARPLOOM_CONVERSION(__double2uint_##cuda, unsigned, double, __nvvm_d2ui_##ptx)                  \
-  WARPLOOM_CONVERSION(__double2ll_##cuda, long long, double, __nvvm_d2ll_##ptx)                   \
-  WARPLOOM_CONVERSION(__double2ull_##cuda, unsigned long long, double, __nvvm_d2ull_##ptx)        \
-  WARPLOOM_CONVERSION(__double2float_##cuda, float, double, __nvvm_d2f_##ptx)                     \
-  WARPLOOM_CONVERSION(__int2float_##cuda, float, int, __nvvm_i2f_##ptx)                           \
-  WARPLOOM_CONVERSION(__uint2float_##cuda, float, unsigned, __nvvm_ui2f_##ptx)                    \
-  WARPLOOM_CONVERSION(__ll2float_##cuda, float, long long, __nvvm_ll2f_##ptx)                     \
-  WARPLOOM_CONVERSION(__ull2float_##cuda, float, unsigned long long, __nvvm_ull2f_##ptx)          \
-  WARPLOOM_CONVERSION(__ll2double_##cuda, double, long long, __nvvm_ll2d_##ptx)                   \
-  WARPLOOM_CONVERSION(__ull2double_##cuda, double, unsigned long long, __nvvm_ull2d_##ptx)
+  WARPLOOM_CONVERSION(__float2int_##cuda, int, "r", float, "f", "cvt." #ptx "i.s32.f32") \
+  WARPLOOM_CONVERSION(__float2uint_##cuda, unsigned, "r", float, "f", "cvt." #ptx "i.u32.f32") \
+  WARPLOOM_CONVERSION(__float2ll_##cuda, long long, "l", float, "f", "cvt." #ptx "i.s64.f32") \
+  WARPLOOM_CONVERSION(__float2ull_##cuda, unsigned long long, "l", float, "f", "cvt." #ptx "i.u64.f32") \
+  WARPLOOM_CONVERSION(__double2int_##cuda, int, "r", double, "d", "cvt." #ptx "i.s32.f64") \
+  WARPLOOM_CONVERSION(__double2uint_##cuda, unsigned, "r", double, "d", "cvt." #ptx "i.u32.f64") \
+  WARPLOOM_CONVERSION(__double2ll_##cuda, long long, "l", double, "d", "cvt." #ptx "i.s64.f64") \
+  WARPLOOM_CONVERSION(__double2ull_##cuda, unsigned long long, "l", double, "d", "cvt." #ptx "i.u64.f64") \
+  WARPLOOM_CONVERSION(__double2float_##cuda, float, "f", double, "d", "cvt." #ptx ".f32.f64") \
+  WARPLOOM_CONVERSION(__int2float_##cuda, float, "f", int, "r", "cvt." #ptx ".f32.s32") \
+  WARPLOOM_CONVERSION(__uint2float_##cuda, float, "f", unsigned, "r", "cvt." #ptx ".f32.u32") \
+  WARPLOOM_CONVERSION(__ll2float_##cuda, float, "f", long long, "l", "cvt." #ptx ".f32.s64") \
+  WARPLOOM_CONVERSION(__ull2float_##cuda, float, "f", unsigned long long, "l", "cvt." #ptx ".f32.u64") \
+  WARPLOOM_CONVERSION(__ll2double_##cuda, double, "d", long long, "l", "cvt." #ptx ".f64.s64") \
+  WARPLOOM_CONVERSION(__ull2double_##cuda, double, "d", unsigned long long, "l", "cvt." #ptx ".f64.u64")
 WARPLOOM_ROUNDED(rn, rn)
 WARPLOOM_ROUNDED(rz, rz)
 WARPLOOM_ROUNDED(ru, rp)
 WARPLOOM_ROUNDED(rd, rm)
-WARPLOOM_CONVERSION(__int2double_rn, double, int, double)
-WARPLOOM_CONVERSION(__uint2double_rn, double, unsigned, double)
+WARPLOOM_DEVICE double __int2double_rn(int x) { return x; }
+WARPLOOM_DEVICE double __uint2double_rn(unsigned x) { return x; }
 WARPLOOM_BINARY(__fdividef, float, "f", "div.approx.f32")
 #undef WARPLOOM_ROUNDED
 #undef WARPLOOM_CONVERSION
