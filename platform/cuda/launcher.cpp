@@ -100,16 +100,16 @@ WlLaunchPacket packetFor(const Module& module, const LoadedKernel& kernel,
 
 void Launcher::launch(Module& module, const std::string& name, const LaunchShape& shape,
                       void* const* arguments) {
-  const LoadedKernel& unconstrained = module.kernel(name);
-  checkShape(config_, unconstrained, shape);
-  const LoadedKernel& kernel = fitRegisters(module, unconstrained, shape.block.volume());
+  checkShape(config_, module.kernel(name), shape);
+  const LoadedKernel& kernel = fitRegisters(module, name, shape.block.volume());
   device_.launch(packetFor(module, kernel, shape), pack(kernel, arguments).data(),
                  {&kernel, &module.origin(), shape.block},
                  {name, kernel.spillBytes, emulatedFeatures(kernel)});
 }
 
-const LoadedKernel& Launcher::fitRegisters(Module& module, const LoadedKernel& kernel,
+const LoadedKernel& Launcher::fitRegisters(Module& module, const std::string& name,
                                            unsigned threads) {
+  const LoadedKernel& kernel = module.kernel(name);
   const unsigned budget = registerBudget(config_, threads);
   if (kernel.registers <= budget) return kernel;
 
@@ -117,7 +117,7 @@ const LoadedKernel& Launcher::fitRegisters(Module& module, const LoadedKernel& k
       fmt::format("{} needs {} registers a thread, but sm.registers = {} leaves {} for each of {}",
                   titleOf(kernel), kernel.registers, config_.sm.registers, budget, threads);
   if (budget == 0) throw Error(cudaErrorLaunchOutOfResources, problem + " threads");
-  const LoadedKernel& capped = module.kernel(kernel.name, budget);
+  const LoadedKernel& capped = module.kernel(name, budget);
   printWarning(fmt::format("{} threads; compiled it again, with {} registers and {} bytes spilled",
                            problem, capped.registers, capped.spillBytes));
   return capped;

@@ -27,7 +27,7 @@ class Launcher {
               void* const* arguments);
 
  private:
-  const LoadedKernel& fitRegisters(Module& module, const LoadedKernel& kernel, unsigned threads);
+  const LoadedKernel& fitRegisters(Module& module, const std::string& name, unsigned threads);
   std::vector<std::string> emulatedFeatures(const LoadedKernel& kernel);
 
   Device& device_;

@@ -56,8 +56,9 @@ void Memory::releaseAll() {
 
 Place Memory::placeOf(std::uint64_t address, std::uint64_t bytes) const {
   if (!addresses_.contains(address)) return Place::Pageable;
-  auto found = allocations_.upper_bound(address);
-  if (found == allocations_.begin() || (--found, address - found->first >= found->second.bytes)) {
+  const auto next = allocations_.upper_bound(address);
+  const auto found = next == allocations_.begin() ? allocations_.end() : std::prev(next);
+  if (found == allocations_.end() || address - found->first >= found->second.bytes) {
     fail(cudaErrorInvalidValue, "{:#x} is in no allocation", address);
   }
   const auto& [start, allocation] = *found;

@@ -30,15 +30,6 @@ toolchain::PtxModule parse(const Image& image) {
   }
 }
 
-// For limits that no launch configuration can help with.
-void checkFits(const std::string& user, std::uint64_t bytes, const char* what, const char* key,
-               unsigned limit) {
-  if (bytes <= limit) return;
-  throw Error(cudaErrorLaunchOutOfResources,
-              fmt::format("{} needs {} bytes of {}, but {} is {}", user, bytes, what, key, limit),
-              Reach::Run);
-}
-
 }  // namespace
 
 Module::Module(const Image& image, const Config& config, Device& device, Memory& memory)
@@ -47,8 +38,6 @@ Module::Module(const Image& image, const Config& config, Device& device, Memory&
       memory_(memory),
       ptx_(parse(image)),
       origin_(image->origin) {
-  checkFits(origin_, ptx_.image(Segment::Constants).bytes, "constant memory",
-            "limits.constant_bytes", config.limits.constantBytes);
   globals_ = allocate(Segment::Globals);
   constants_ = allocate(Segment::Constants);
   initialise(Segment::Globals);
@@ -66,10 +55,14 @@ const LoadedKernel& Module::kernel(const std::string& name, unsigned registerCap
   } catch (const toolchain::CompileError& error) {
     throw badPtx("cannot compile " + title + ": ", error);
   }
-  checkFits(title, kernel.parameterBytes, "arguments", "limits.parameter_bytes",
-            config_.limits.parameterBytes);
-  checkFits(title, kernel.localBytes, "local memory for each thread", "limits.local_bytes",
-            config_.limits.localBytes);
+  if (kernel.localBytes > config_.limits.localBytes) {
+    throw Error(
+        cudaErrorInvalidPtx,
+        fmt::format(
+            "{} needs {} bytes of local memory with its spills, but limits.local_bytes is {}",
+            title, kernel.localBytes, config_.limits.localBytes),
+        Reach::Run);
+  }
 
   kernel.address = memory_.allocate(Pool::RuntimeVideo, kernel.code.size() * isa::kWordBytes);
   device_.check(
