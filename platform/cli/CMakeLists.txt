@@ -1,12 +1,16 @@
 add_executable(warploom
   child_process.cpp
+  disasm.cpp
   gpus.cpp
   keys.cpp
   main.cpp
   program.cpp
   run.cpp)
 target_link_libraries(warploom PRIVATE
-  warploom_compiler warploom_statistics Boost::headers CLI11::CLI11 fmt::fmt)
+  warploom_compiler warploom_statistics warploom_toolchain Boost::headers CLI11::CLI11 fmt::fmt)
+
+# What it compiles needs the runtime, so this one target is the whole product.
+add_dependencies(warploom warploom_cudart)
 
 # The parser runs once, and is slow to compile with optimisation.
 set_source_files_properties(main.cpp PROPERTIES

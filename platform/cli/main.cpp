@@ -34,6 +34,7 @@ class CommandLine {
     app_.footer("Try: warploom run examples/matmul.cu");
     addRun();
     addCc();
+    addDisasm();
     addGpus();
     add("keys", "List every configuration key")->callback([] { print(keyReference()); });
   }
@@ -96,6 +97,15 @@ class CommandLine {
     add("cc", "Compile CUDA sources, as nvcc would")
         ->footer("For example: warploom cc prog.cu -o prog\n\n" + compiler::flagSummary())
         ->callback([this] { compiler::compile(passedOn_); });
+  }
+
+  void addDisasm() {
+    CLI::App* disasm = add("disasm", "Show the machine code of a program's kernels");
+    addGpuOptions(*disasm);
+    disasm->add_option("PROGRAM", request_.program, "An executable, a .cu file or a .ptx file")
+        ->type_name("")
+        ->required();
+    disasm->callback([this] { print(disassembleProgram(request_.program, request_.chip)); });
   }
 
   void addGpus() {

@@ -20,4 +20,4 @@ set_property(SOURCE statistics.cpp
 warploom_library(report
   SOURCES progress_line.cpp recorder.cpp
   PUBLIC warploom_statistics
-  PRIVATE warploom_base fmt::fmt)
+  PRIVATE warploom_gpu fmt::fmt)

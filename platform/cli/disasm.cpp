@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <fstream>
+#include <sstream>
+#include <system_error>
+
+#include "platform/cli/commands.hpp"
+#include "platform/cli/program.hpp"
+#include "platform/compiler/embedded_ptx.hpp"
+#include "platform/compiler/temporary_directory.hpp"
+#include "platform/report/names.hpp"
+#include "tlm/config/load.hpp"
+#include "tlm/isa/disassembler.hpp"
+#include "toolchain/ptx_module.hpp"
+
+namespace warploom::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string readText(const fs::path& path) {
+  const std::ifstream file(path);
+  if (!file)
+    throw std::system_error(errno, std::generic_category(), "cannot read " + path.string());
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
+
+std::vector<compiler::EmbeddedPtx> ptxOf(const fs::path& file) {
+  if (file.extension() == ".ptx") return {{file, readText(file)}};
+  if (!isCudaSource(file)) return compiler::embeddedPtxIn(file);
+
+  // An object, so that a file of kernels without a main() will do.
+  const compiler::TemporaryDirectory scratch;
+  return compiler::embeddedPtxIn(buildObject(file, scratch.path()));
+}
+
+std::string listingOf(const toolchain::Kernel& kernel) {
+  const std::string name = report::readableName(kernel.name);
+  return fmt::format("{}{}: {} registers, {} shared bytes, {} local bytes, {} spill bytes\n{}",
+                     name, name == kernel.name ? "" : " (" + kernel.name + ")", kernel.registers,
+                     kernel.sharedBytes, kernel.localBytes, kernel.spillBytes,
+                     isa::disassemble(kernel.code));
+}
+
+}  // namespace
+
+std::string disassembleProgram(const std::string& program, const GpuChoice& chip) {
+  const Config config = loadConfig(chip.gpu, chip.settings);
+  std::string text;
+  for (const auto& [origin, ptx] : ptxOf(findProgram(program))) {
+    const toolchain::PtxModule module(ptx, origin);
+    for (const std::string& kernel : module.kernelNames()) {
+      if (!text.empty()) text += '\n';
+      text += listingOf(module.compile(kernel, config));
+    }
+  }
+  if (text.empty()) {
+    throw std::runtime_error(fmt::format(
+        "no kernel in '{}'; disasm reads .cu and .ptx files, and what 'warploom cc' makes",
+        program));
+  }
+  return text;
+}
+
+}  // namespace warploom::cli
