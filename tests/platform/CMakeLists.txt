@@ -1,2 +1,3 @@
 add_subdirectory(host)
 add_subdirectory(report)
+add_subdirectory(cli)
