@@ -5,5 +5,5 @@ run_demo() {
   say "running: $WARPLOOM run --gpu g80 --stats $statistics examples/matmul.cu"
   "$WARPLOOM" run --gpu g80 --stats "$statistics" examples/matmul.cu
   echo
-  jq --raw-output --from-file scripts/demo.jq "$statistics" | fold --spaces --width=100
+  jq --raw-output --from-file scripts/demo.jq "$statistics" | fmt --width=100
 }

@@ -78,8 +78,9 @@ Remarks onMemory(const KernelProfile& kernel, const Config& config) {
 
 Remarks onGrid(const KernelProfile& kernel, const Config& config) {
   const std::uint64_t blocks = kernel.largest->grid.volume();
-  return {fmt::format("it has {} for {}", counted(blocks, "block", "blocks"),
-                      counted(config.smCount(), "SM", "SMs"))};
+  return {fmt::format("it has {}, and the chip has room for {} at once",
+                      counted(blocks, "block", "blocks"),
+                      kernel.allowed.blocks * config.smCount())};
 }
 
 // Causes with one remedy are weighed together.
@@ -102,7 +103,7 @@ std::vector<Bound> bounds() {
     {{CyclesDependency, CyclesBranch}, "latency", "wait for a result or a branch", onOccupancy},
     {{CyclesFetch}, "instruction fetch", "wait for it"},
     {{CyclesBarrier}, "barriers", "wait at one", onOccupancy},
-    {{CyclesIdle}, "too little work", "belong to SMs without a block", onGrid},
+    {{CyclesIdle}, "idle SMs", "have no block to run", onGrid},
   };
   // clang-format on
 }

@@ -103,7 +103,8 @@ TEST(Diagnosis, NamesTheLargestCauseAndWhatBearsOnIt) {
               AllOf(HasSubstr("shared memory: 80%"), HasSubstr("by 3.0")));
   EXPECT_THAT(diagnosisWith({{CyclesDependency, 0.75}, {CyclesIdle, 0.25}}),
               AllOf(HasSubstr("latency: 75%"), HasSubstr("12.0 warps"), HasSubstr("of registers")));
-  EXPECT_THAT(diagnosisWith({{CyclesIdle, 1}}), HasSubstr("32 blocks for 16 SMs"));
+  EXPECT_THAT(diagnosisWith({{CyclesIdle, 1}}),
+              HasSubstr("32 blocks, and the chip has room for 32"));
 }
 
 TEST(Diagnosis, KnowsEveryCause) {
