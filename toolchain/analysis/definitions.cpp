@@ -14,6 +14,8 @@ Definitions::Definitions(const Function& function) : entries_(function.valueCoun
     }
     for (const Instruction& instruction : block.instructions) {
       instruction.forEachUse([&](Value value) { ++entries_[value].uses; });
+      const Operand& first = instruction.src[0];
+      if (first.isMemory() && first.width == 1) ++entries_[first.value()].addressUses;
       instruction.forEachResult([&](Value value) {
         entries_[value].instruction = &instruction;
         entries_[value].block = id;

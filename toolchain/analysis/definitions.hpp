@@ -27,11 +27,17 @@ class Definitions {
     return value < entries_.size() && uses(value) == 1 && entries_[value].block == block;
   }
 
+  // Whether all but at most `others` of its uses are as a narrow address.
+  [[nodiscard]] bool isAddress(Value value, unsigned others) const {
+    return value < entries_.size() && uses(value) <= entries_[value].addressUses + others;
+  }
+
  private:
   struct Entry {
     const Instruction* instruction = nullptr;
     BlockId block = kNoBlock;
     unsigned uses = 0;
+    unsigned addressUses = 0;
     bool feedsPhi = false;
   };
 

@@ -14,6 +14,8 @@ namespace {
 
 // How many waiting instructions are looked at for each choice.
 constexpr std::size_t kWindow = 96;
+// Threads assumed in a block where the kernel does not say.
+constexpr int kUsualBlock = 256;
 
 struct Pressure {
   int words = 0;
@@ -37,12 +39,17 @@ unsigned latencyOf(const Instruction& instruction) {
   return isa::info(instruction.opcode).unit == isa::Unit::Sp ? 6 : 9;
 }
 
-// Registers are free until they cost occupancy. Past that point, a few more are worth it.
-Limits chooseLimits(int needed, const Config& config, unsigned cap) {
-  const auto free = static_cast<int>(config.sm.registers / (config.sm.warps * config.sm.warpSize));
-  const int words = needed <= free ? free : needed + 1;
-  const int wordsForLoads = needed <= free ? free : needed + 4;
-  return {std::min<int>(words, cap), std::min<int>(wordsForLoads, cap)};
+// Registers are free while the SM can still be filled with warps. Past that point a few more are
+// worth having, but not a block less on each SM.
+Limits chooseLimits(int needed, const Function& function, const Config& config, unsigned cap) {
+  const auto registers = static_cast<int>(config.sm.registers);
+  const int threads =
+      function.maxThreads != 0 ? static_cast<int>(function.maxThreads) : kUsualBlock;
+  const int free = registers / static_cast<int>(config.sm.warps * config.sm.warpSize);
+  const int blocks = registers / (threads * std::max(needed, 1));
+  const int most = std::min<int>(cap, blocks == 0 ? registers : registers / (threads * blocks));
+  if (needed <= free) return {std::min<int>(free, cap), std::min<int>(free, cap)};
+  return {std::min(needed + 1, most), std::min(needed + 4, most)};
 }
 
 class BlockScheduler {
@@ -157,7 +164,7 @@ void scheduleInstructions(Function& function, const Config& config, unsigned reg
   const Liveness liveness(function);
   const std::vector<int> words = liveness.pressure(function, false);
   const std::vector<int> predicates = liveness.pressure(function, true);
-  const Limits limits = chooseLimits(std::ranges::max(words), config, registerCap);
+  const Limits limits = chooseLimits(std::ranges::max(words), function, config, registerCap);
   for (BlockId id = 0; id < function.blockCount(); ++id) {
     Block& block = function.blocks[id];
     if (block.instructions.size() < 2) continue;

@@ -2,9 +2,11 @@
 #include <numeric>
 #include <utility>
 
+#include "toolchain/analysis/definitions.hpp"
 #include "toolchain/analysis/liveness.hpp"
 #include "toolchain/analysis/loops.hpp"
 #include "toolchain/codegen/codegen.hpp"
+#include "toolchain/ir/effects.hpp"
 
 namespace warploom::toolchain::ir {
 namespace {
@@ -27,6 +29,35 @@ std::vector<Copy> copiesOfPhis(const Function& function) {
   std::ranges::stable_sort(copies, std::greater{},
                            [&](const Copy& copy) { return loops.depth(copy.block); });
   return copies;
+}
+
+bool reads(const Instruction& instruction, Value value) {
+  bool found = false;
+  instruction.forEachUse([&](Value used) { found |= used == value; });
+  return found;
+}
+
+// In "next = i + 1; use i", the two cannot share a register. With the sum moved down, they can.
+void delayUpdate(Function& function, const Copy& copy, BlockId home) {
+  std::vector<Instruction>& instructions = function.blocks[home].instructions;
+  const auto update = std::ranges::find_if(instructions, [&](const Instruction& instruction) {
+    return instruction.dst[0] == reg(copy.from);
+  });
+  if (update == instructions.end() || !isPure(*update) || !update->dst[1].isNone()) return;
+  auto last = update;
+  for (auto next = update + 1; next != instructions.end(); ++next) {
+    if (reads(*next, copy.from) || readsClock(*next)) break;
+    if (reads(*next, copy.to)) last = next;
+  }
+  std::rotate(update, update + 1, last + 1);
+}
+
+void delayUpdates(Function& function, const std::vector<Copy>& copies) {
+  const Definitions before(function);  // only its blocks outlast the moves
+  for (const Copy& copy : copies) {
+    const BlockId home = before.block(copy.from);
+    if (home >= before.block(copy.to)) delayUpdate(function, copy, home);
+  }
 }
 
 // Each value's new name.
@@ -82,6 +113,7 @@ void appendCopies(Function& function, BlockId id, std::vector<Copy> pending) {
 void destructSsa(Function& function) {
   const std::vector<Copy> copies = copiesOfPhis(function);
   if (copies.empty()) return;
+  delayUpdates(function, copies);
   const std::vector<Value> names = coalesce(function, copies);
   const auto rename = [&](Value& value) { value = names[value]; };
   for (Block& block : function.blocks) {

@@ -60,6 +60,18 @@ Rewrite reassociate(Simplifier& simplifier, const Operand& a, const Operand& b) 
   return simplifier.compute(Iadd, {simplifier.compute(Iadd, {inner->src[0], b}), inner->src[1]});
 }
 
+// Here the constant costs nothing in the end, so it moves even from another block or a shared term.
+Rewrite reassociateAddress(Simplifier& simplifier, const Instruction& sum) {
+  if (sum.src[1].isImmediate() || !simplifier.isAddress(sum.dst[0], 0)) return std::nullopt;
+  for (unsigned side = 0; side < 2; ++side) {
+    const Instruction* inner = withImmediate(simplifier, sum.src[side], Iadd);
+    if (inner == nullptr || !simplifier.isAddress(sum.src[side], 1)) continue;
+    const Operand rest = simplifier.compute(Iadd, {inner->src[0], sum.src[1 - side]});
+    return simplifier.compute(Iadd, {rest, inner->src[1]});
+  }
+  return std::nullopt;
+}
+
 Rewrite add(Simplifier& simplifier, const Operand& a, const Operand& b) {
   if (b == kZero && !a.negate) return a;
   if (a == negated(b)) return kZero;
@@ -89,8 +101,13 @@ Rewrite multiply(Simplifier& simplifier, const Instruction& instruction) {
   if (a.isImmediate() && b.isImmediate())
     return plusC(simplifier.compute(Imad, {a, b, kZero}, modifiers));
   if (!modifiers.high && modifiers.type != Type::U32) return simplifier.compute(Imad, {a, b, c});
+  // The upper word of a sign-extended factor is 0 or -1.
+  const auto isSign = [&](const Operand& factor) {
+    return simplifier.range(factor).within({-1, 0});
+  };
+  if (!modifiers.high && (isSign(a) || isSign(b)))
+    return plusC(negated(simplifier.compute(And, {a, b})));
   if (!b.isImmediate()) return std::nullopt;
-  if (!modifiers.high && b == kOnes) return plusC(negated(a));
   if (!std::has_single_bit(b.bits)) return std::nullopt;
   const auto power = static_cast<unsigned>(std::countr_zero(b.bits));
   if (!modifiers.high) return plusC(simplifier.compute(Shl, {a, immediate(power)}));
@@ -229,6 +246,9 @@ Rewrite convert(const Simplifier& simplifier, const Instruction& instruction) {
 
 Rewrite applyIdentities(Simplifier& simplifier, const Instruction& instruction) {
   const auto& [a, b, c] = instruction.src;
+  if (instruction.opcode == Iadd) {
+    if (const Rewrite moved = reassociateAddress(simplifier, instruction)) return moved;
+  }
   if (commutes(instruction.opcode) && outOfOrder(a, b)) {
     return simplifier.compute(instruction.opcode, {b, a, c}, instruction.modifiers);
   }

@@ -169,14 +169,16 @@ class OperandSelector {
 
   Value fetchNearby(Instruction fetch, unsigned line) {
     const Operand& what = fetch.src[0];
-    const auto form = static_cast<std::uint64_t>(what.kind) << 8 |
+    const bool isPredicate = fetch.dst[0].isPredicate();
+    const auto form = std::uint64_t{isPredicate} << 16 |
+                      static_cast<std::uint64_t>(what.kind) << 8 |
                       static_cast<std::uint64_t>(fetch.modifiers.type);
     Fetched& fetched = fetched_[form << 32 | what.bits];
     std::vector<Instruction>& instructions = rewritten_[block_];
     if (fetched.block != block_ || instructions.size() - fetched.lastUse > kReuseDistance) {
-      fetched.value = function_.addValue();
+      fetched.value = function_.addValue(isPredicate);
       fetched.block = block_;
-      fetch.dst[0] = reg(fetched.value);
+      fetch.dst[0] = function_.operand(fetched.value);
       fetch.line = line;
       instructions.push_back(fetch);
     }

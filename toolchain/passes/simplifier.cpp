@@ -68,7 +68,7 @@ void Simplifier::run() {
     }
   }
   std::vector<Instruction>& entry = function_.blocks[kEntry].instructions;
-  entry.insert(entry.begin(), constantDefinitions_.begin(), constantDefinitions_.end());
+  entry.insert(entry.begin(), fixedValues_.begin(), fixedValues_.end());
 }
 
 void Simplifier::rewriteBlock(Block& block) {
@@ -184,9 +184,10 @@ void Simplifier::shareOrAppend(const Instruction& instruction) {
     available_.erase(earlier);  // In preorder, it will never dominate again.
   }
   const Instruction* kept = &pure_.emplace_back(instruction);
-  available_.emplace(kept, block_);
+  const bool isFixed = isRematerialisable(instruction);
+  available_.emplace(kept, isFixed ? kEntry : block_);
   instruction.forEachResult([&](Value value) { known_[value].definition = kept; });
-  function_.blocks[block_].instructions.push_back(instruction);
+  (isFixed ? fixedValues_ : function_.blocks[block_].instructions).push_back(instruction);
 }
 
 void Simplifier::bind(Value value, const Operand& equivalent) {
@@ -202,7 +203,6 @@ void Simplifier::bind(Value value, const Operand& equivalent) {
   }
 }
 
-// Constants live in the entry block, until selectOperands takes them to their users.
 Value Simplifier::constant(std::uint32_t bits, bool isPredicate) {
   Value& value = constants_[std::uint64_t{bits} * 2 + (isPredicate ? 1 : 0)];
   if (value != kNoValue) return value;
@@ -211,7 +211,7 @@ Value Simplifier::constant(std::uint32_t bits, bool isPredicate) {
       .opcode = Opcode::Mov, .dst = {function_.operand(value)}, .src = {immediate(bits)}});
   known_[value].definition = &move;
   ranges_.update(move);
-  constantDefinitions_.push_back(move);
+  fixedValues_.push_back(move);
   return value;
 }
 

@@ -34,6 +34,11 @@ class Simplifier {
     return before_.isPrivate(operand.value(), block_);
   }
 
+  // Whether all but at most `others` of its uses are as the base of an address.
+  [[nodiscard]] bool isAddress(const Operand& operand, unsigned others) const {
+    return before_.isAddress(operand.value(), others);
+  }
+
  private:
   struct SameComputation {
     std::size_t operator()(const Instruction* instruction) const;
@@ -68,7 +73,9 @@ class Simplifier {
   std::deque<Instruction> pure_;
   std::unordered_map<const Instruction*, BlockId, SameComputation, SameComputation> available_;
   std::unordered_map<std::uint64_t, Value> constants_;
-  std::vector<Instruction> constantDefinitions_;
+  // Constants, special registers and arguments go to the entry block, where all can share them,
+  // until selectOperands takes them to their users.
+  std::vector<Instruction> fixedValues_;
   BlockId block_ = kEntry;
   unsigned line_ = 0;
 };

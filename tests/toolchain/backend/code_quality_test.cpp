@@ -202,6 +202,31 @@ TEST_F(CodeQuality, InvariantsLeaveALoop) {
   EXPECT_EQ(first(Fmad).src[2].kind, OperandKind::Register);
 }
 
+TEST_F(CodeQuality, ACounterThatIsReadAfterItsIncrementNeedsNoCopy) {
+  const Operand counter = unknown(1);
+  repeat([&] {
+    const Operand old = variable(counter);
+    b.copy(counter, add(counter, immediate(1)));
+    return less(old, argument(0));
+  });
+  build();
+  EXPECT_THAT(opcodes(), ElementsAre(Ld, Isetp, Iadd, Bra, Exit));
+}
+
+// Two blocks of 256 threads fit the G80's 8192 registers only at 16 each.
+TEST_F(CodeQuality, SchedulingDoesNotCostABlockPerSm) {
+  std::vector<Operand> held;
+  for (std::int32_t word = 0; word < 13; ++word) held.push_back(unknown(word));
+  b.compute(Bar, {immediate(0)});
+  for (std::int32_t word = 0; word < 8; ++word) {
+    b.store(fixed(word, OperandKind::Shared), unknown(word), Type::U32);
+  }
+  b.compute(Bar, {immediate(0)});
+  for (const Operand& value : held) keep(value);
+  build();
+  EXPECT_EQ(kernel.registers, 16);
+}
+
 TEST_F(CodeQuality, GlobalLoadsStartBeforeAnyIsWaitedFor) {
   for (std::int32_t word = 0; word < 4; ++word) {
     const Operand value = b.load(b.address(OperandKind::Global, argument(0), 4 * word), Type::U32);

@@ -184,6 +184,18 @@ TEST_F(Execution, AnEndlessLoopCompilesAndIsOnlyRunIfReached) {
   EXPECT_THAT(run(), testing::Each(3));
 }
 
+TEST_F(Execution, BranchesThatSettleOneAfterAnotherLeaveTheRightConstant) {
+  const Operand truth = b.newPredicate();
+  b.copy(truth, immediate(1));
+  for (unsigned length = 1; length <= 5; ++length) {
+    const Operand before = variable(truth);
+    b.copy(truth, immediate(0));
+    when(before, [&] { b.copy(truth, immediate(1)); });
+    output(b.compute(Sel, {immediate(length), immediate(0), truth}));
+    EXPECT_THAT(run(), testing::Each(length));
+  }
+}
+
 TEST_F(Execution, ATrapFaults) {
   const ir::BlockId failure = b.addBlock();
   when(less(immediate(30), kThread), [&] { goTo(failure); });

@@ -78,7 +78,8 @@ class Generator {
     const Operand b = source();
     const Operand c = below(2) == 0 ? source() : Operand{};
     --depth_;
-    switch (below(12)) {
+    switch (below(13)) {
+      case 12: return builder_.compute(Fadd, {number(a, Type::F32), number(b, Type::F32)});
       case 0:
       case 1: return builder_.compute(Iadd, {maybeNegated(a), maybeNegated(b)});
       case 2:
@@ -95,6 +96,20 @@ class Generator {
       case 10: return builder_.compute(Iaddc, {maybeNegated(a), maybeNegated(b), condition()});
       default: return builder_.compute(Cvt, {a}, {.type = Type::S32, .sourceType = Type::S16});
     }
+  }
+
+  // Never a NaN, whose bits would be up to the machine. Its sign is changed by integer operations.
+  Operand number(const Operand& integer, Type type) {
+    Operand real = builder_.compute(Cvt, {integer}, {.type = type});
+    ir::Value& top = real.values().back();
+    while (below(2) == 0) {
+      const bool flips = below(2) == 0;
+      top = builder_
+                .compute(flips ? Xor : And,
+                         {ir::reg(top), immediate(flips ? 0x8000'0000 : 0x7fff'ffff)})
+                .value();
+    }
+    return maybeNegated(real);
   }
 
   Operand comparison() {
@@ -152,10 +167,9 @@ class Generator {
   }
 
   void addDoubles() {
-    const auto number = [this] {
-      return maybeNegated(builder_.compute(Cvt, {source()}, {.type = Type::F64}));
-    };
-    builder_.append({.opcode = Dadd, .dst = {distinctWords(2)}, .src = {number(), number()}});
+    builder_.append({.opcode = Dadd,
+                     .dst = {distinctWords(2)},
+                     .src = {number(source(), Type::F64), number(source(), Type::F64)}});
   }
 
   void step() {

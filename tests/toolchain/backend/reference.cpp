@@ -58,8 +58,10 @@ class Thread {
   }
 
   [[nodiscard]] double real(const Operand& operand) const {
-    const auto number =
-        std::bit_cast<double>(std::uint64_t{values_[operand.parts[1]]} << 32 | word(operand));
+    const double number =
+        operand.width == 1
+            ? std::bit_cast<float>(word(operand))
+            : std::bit_cast<double>(std::uint64_t{values_[operand.parts[1]]} << 32 | word(operand));
     return operand.negate ? -number : number;
   }
 
@@ -99,8 +101,11 @@ class Thread {
       case Opcode::Isetp:
         return combine(modifiers.logic, compare(modifiers.compare, a, b), holds(third));
       case Opcode::Plop: return combine(modifiers.logic, holds(first), holds(second));
+      case Opcode::Fadd:
+        return std::bit_cast<std::uint32_t>(static_cast<float>(real(first) + real(second)));
       case Opcode::Dadd: return std::bit_cast<std::uint64_t>(real(first) + real(second));
       case Opcode::Cvt:
+        if (modifiers.type == Type::F32) return std::bit_cast<std::uint32_t>(static_cast<float>(a));
         if (modifiers.type == Type::F64)
           return std::bit_cast<std::uint64_t>(static_cast<double>(a));
         return static_cast<std::int16_t>(a);
