@@ -14,11 +14,12 @@ class ClockDomain {
   explicit ClockDomain(double megahertz, bool wakeEveryCycle = false);
 
   [[nodiscard]] sc_core::sc_time edge(Cycle cycle) const {
-    return sc_core::sc_time::from_value(scaleRoundingUp(cycle, periodTicks_, periodDivisor_));
+    return sc_core::sc_time::from_value(
+        divide(Wide{cycle} * periodTicks_ + periodDivisor_ - 1, periodDivisor_));
   }
   // The latest edge at or before `time`.
   [[nodiscard]] Cycle cycleAt(const sc_core::sc_time& time) const {
-    return static_cast<Cycle>(Wide{time.value()} * periodDivisor_ / periodTicks_);
+    return divide(Wide{time.value()} * periodDivisor_, periodTicks_);
   }
   [[nodiscard]] Cycle edgeAfter(const sc_core::sc_time& time) const { return cycleAt(time) + 1; }
   [[nodiscard]] Cycle now() const { return cycleAt(sc_core::sc_time_stamp()); }
@@ -31,8 +32,10 @@ class ClockDomain {
  private:
   using Wide = __uint128_t;
 
-  static std::uint64_t scaleRoundingUp(std::uint64_t value, std::uint64_t by, std::uint64_t over) {
-    return static_cast<std::uint64_t>((Wide{value} * by + over - 1) / over);
+  // The wide division is a library call, and only very long runs need it.
+  static std::uint64_t divide(Wide value, std::uint64_t divisor) {
+    return value >> 64 == 0 ? static_cast<std::uint64_t>(value) / divisor
+                            : static_cast<std::uint64_t>(value / divisor);
   }
 
   // The period is periodTicks_ / periodDivisor_ units of the time resolution.

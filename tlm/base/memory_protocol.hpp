@@ -36,15 +36,15 @@ struct MemoryRequest {
   bool inHostMemory = false;  // with isPhysical: the address is one on the host's bus
   isa::FaultKind fault = isa::FaultKind::None;
 
+  // Each switch notes the port that the request came in by, and takes the note off on the way back.
+  boost::container::static_vector<std::uint16_t, 6> route;
+
   // Indexed from `address`. An atomic brings its operands in `data` and returns the old values.
   Bytes data{};
   Bytes enables{};  // Write and Atomic: kEnabled or 0
   Bytes swap{};     // what a successful Cas stores
   isa::Atomic atomic = isa::Atomic::Add;
   isa::Type type = isa::Type::U32;
-
-  // Each switch notes the port that the request came in by, and takes the note off on the way back.
-  boost::container::static_vector<std::uint16_t, 6> route;
 };
 
 // Applies an atomic to the enabled words of `memory`, and leaves their old values in the request.

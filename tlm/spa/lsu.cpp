@@ -55,7 +55,7 @@ void Lsu::enqueue(Job& job, const isa::Access& access) {
     transaction.job = &job;
     transaction.access = &access;
     transaction.segment = segment;
-    unsent_.push_back(&transaction);
+    unsent_.push_back({&transaction, job.operation->issuedAt + 1});
     ++job.unsent;
 
     ++counters_[kind];
@@ -73,11 +73,11 @@ void Lsu::countAccess(const isa::Access& access) {
 
 Cycle Lsu::nextSendAt() const {
   if (unsent_.empty() || inFlight_ == config_.transactions) return kNever;
-  return std::max({sendsFrom_, memory.nextSendAt(), unsent_.front()->job->operation->issuedAt + 1});
+  return std::max({sendsFrom_, memory.nextSendAt(), unsent_.front().from});
 }
 
 void Lsu::send(Cycle now) {
-  Transaction& transaction = *unsent_.front();
+  Transaction& transaction = *unsent_.front().transaction;
   unsent_.pop_front();
   ++inFlight_;
   sendsFrom_ = now + config_.transactionCycles;

@@ -36,6 +36,11 @@ class Lsu : public Clocked, public OperationTarget {
     Segment segment;
   };
 
+  struct Unsent {
+    Transaction* transaction;
+    Cycle from;
+  };
+
   tlm::tlm_sync_enum nb_transport_fw(WarpOperation& operation, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
   Cycle tick(Cycle now) override;
@@ -52,7 +57,7 @@ class Lsu : public Clocked, public OperationTarget {
   std::vector<Segment> segments_;
   Pool<Job> jobs_;
   Pool<Transaction> transactions_;
-  boost::circular_buffer<Transaction*> unsent_;
+  boost::circular_buffer<Unsent> unsent_;
   unsigned queuedJobs_ = 0;
   unsigned inFlight_ = 0;
   WarpOperation* withheld_ = nullptr;  // filled the queue, and still waits for END_REQ

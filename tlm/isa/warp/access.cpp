@@ -5,7 +5,10 @@
 namespace warploom::isa {
 namespace {
 
-constexpr unsigned kChunk = 16;  // lanes; a fixed count lets the compiler use vectors
+constexpr unsigned kChunk = 16;  // lanes; every warp size is a multiple
+
+using Words [[gnu::vector_size(16)]] = std::uint32_t;
+using WideWords [[gnu::vector_size(32)]] = std::uint64_t;
 
 // Returns the bits that are set in any lane's address.
 std::uint64_t addOffset(Access& access, const std::uint32_t* base, std::uint32_t offset,
@@ -18,15 +21,32 @@ std::uint64_t addOffset(Access& access, const std::uint32_t* base, std::uint32_t
     }
     return ~std::uint64_t{0};
   }
-  std::uint32_t any = 0;
+  Words any{};
   for (std::size_t first = 0; first < access.lanes; first += kChunk) {
-    for (std::size_t i = 0; i < kChunk; ++i) {
-      const std::uint32_t address = base[first + i] + offset;
-      access.address[first + i] = address;
-      any |= address;
+#pragma GCC unroll 4
+    for (std::size_t i = first; i < first + kChunk; i += 4) {
+      Words addresses;
+      std::memcpy(&addresses, base + i, sizeof addresses);
+      addresses += offset;
+      any |= addresses;
+      const auto widened = __builtin_convertvector(addresses, WideWords);
+      std::memcpy(&access.address[i], &widened, sizeof widened);
     }
   }
-  return any;
+  return any[0] | any[1] | any[2] | any[3];
+}
+
+// The commonest access of all.
+void loadWholeWarp(const Access& access, const std::uint8_t* bytes) {
+  std::uint32_t* result = access.result;
+  for (std::size_t first = 0, lanes = access.lanes; first < lanes; first += kChunk) {
+    // Gathered apart, so that the vector code that follows reads what one wide store wrote.
+    std::array<std::uint32_t, kChunk> words;
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < kChunk; ++i)
+      std::memcpy(&words[i], bytes + access.address[first + i], 4);
+    std::memcpy(result + first, words.data(), sizeof words);
+  }
 }
 
 std::uint64_t wideValue(const Access& access, const std::uint32_t* rows, unsigned lane) {
@@ -167,6 +187,11 @@ void updateAtomically(const Access& access, unsigned lane, std::uint8_t* bytes) 
 }
 
 void performShared(const Access& access, Block& block) {
+  if (access.opcode == Opcode::Ld && bytesOf(access.type) == 4 &&
+      access.mask == firstLanes(access.lanes)) {
+    loadWholeWarp(access, block.shared.data());
+    return;
+  }
   performLanes(access, access.mask,
                [base = block.shared.data()](std::uint64_t address) { return base + address; });
 }
