@@ -28,6 +28,3 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(warploom_cudart PRIVATE
   LINKER:--version-script=${exports} LINKER:-z,nodelete)
 set_property(TARGET warploom_cudart PROPERTY LINK_DEPENDS ${exports})
-
-# `warploom cc` links programs to it.
-add_dependencies(warploom warploom_cudart)

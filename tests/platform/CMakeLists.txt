@@ -1,3 +1,5 @@
 add_subdirectory(host)
 add_subdirectory(report)
 add_subdirectory(cli)
+add_subdirectory(compiler)
+add_subdirectory(cuda)
