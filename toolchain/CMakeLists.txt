@@ -25,6 +25,7 @@ warploom_library(toolchain
     passes/evaluate.cpp
     passes/hoist.cpp
     passes/identities.cpp
+    passes/locks.cpp
     passes/multiply.cpp
     passes/normalise.cpp
     passes/operands.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 namespace warploom::toolchain::ir {
@@ -133,10 +134,10 @@ void Liveness::addSegments(const Block& block, BlockId id, std::vector<Position>
     found.push_back({value, {position + 1, end}});
   };
   std::ranges::for_each(block.terminator.condition.values(), use);
-  for (auto each = block.instructions.rbegin(); each != block.instructions.rend(); ++each) {
+  for (const Instruction& instruction : std::views::reverse(block.instructions)) {
     position -= 2;
-    each->forEachResult(define);
-    each->forEachUse(use);
+    instruction.forEachResult(define);
+    instruction.forEachUse(use);
   }
   position -= 2;
   for (const Phi& phi : block.phis) define(phi.result);
@@ -144,9 +145,7 @@ void Liveness::addSegments(const Block& block, BlockId id, std::vector<Position>
     const Position end = std::exchange(liveUntil[value], 0);
     if (end != 0) found.push_back({value, {position, end}});
   }
-  for (auto each = found.rbegin(); each != found.rend(); ++each) {
-    ranges_[each->first].append(each->second);
-  }
+  for (const auto& [value, segment] : std::views::reverse(found)) ranges_[value].append(segment);
 }
 
 std::vector<int> Liveness::pressure(const Function& function, bool predicates) const {

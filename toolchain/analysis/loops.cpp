@@ -1,5 +1,7 @@
 #include "toolchain/analysis/loops.hpp"
 
+#include <ranges>
+
 namespace warploom::toolchain::ir {
 
 Loops::Loops(const Function& function)
@@ -9,7 +11,7 @@ Loops::Loops(const Function& function)
       lastOfEveryTrip_(function.blockCount(), kNoBlock),
       depth_(function.blockCount()) {
   const std::vector<BlockId>& order = dominators_.preorder();
-  for (auto header = order.rbegin(); header != order.rend(); ++header) collect(function, *header);
+  for (const BlockId header : std::views::reverse(order)) collect(function, header);
   for (const BlockId block : order) {
     const BlockId header = innermost_[block];
     if (header == kNoBlock) continue;

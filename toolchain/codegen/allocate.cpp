@@ -77,6 +77,7 @@ class Allocator {
 
   [[nodiscard]] std::vector<unsigned> sortedBy(auto&& keyOf) const {
     std::vector<std::pair<double, unsigned>> keyed;
+    keyed.reserve(bundles_.all.size());
     for (unsigned index = 0; index < bundles_.all.size(); ++index) {
       keyed.emplace_back(keyOf(bundles_.all[index]), index);
     }

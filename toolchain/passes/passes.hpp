@@ -14,6 +14,9 @@ void normalise(Function& function, const Config& config);
 // Settles constant branches, skips empty blocks, joins chains and drops what cannot be reached.
 void tidyControlFlow(Function& function);
 
+// Moves the code that a spin lock guards into the loop that takes the lock.
+void encloseCriticalSections(Function& function);
+
 void constructSsa(Function& function);
 
 // Also sets results that nothing uses to None.

@@ -196,6 +196,22 @@ TEST_F(Execution, BranchesThatSettleOneAfterAnotherLeaveTheRightConstant) {
   }
 }
 
+TEST_F(Execution, TheLanesOfAWarpTakeTurnsAtASpinLock) {
+  const Operand lock = b.address(isa::OperandKind::Shared, {}, 64);
+  const Operand counter = b.address(isa::OperandKind::Shared, {}, 68);
+  b.store(lock, immediate(0), isa::Type::U32);
+  b.store(counter, immediate(0), isa::Type::U32);
+  repeat([&] {
+    return less(immediate(0),
+                b.compute(Atom, {lock, immediate(0), immediate(1)}, {.atomic = isa::Atomic::Cas}));
+  });
+  b.store(counter, add(b.load(counter, isa::Type::U32), immediate(1)), isa::Type::U32);
+  b.compute(Atom, {lock, immediate(0)}, {.atomic = isa::Atomic::Exch});
+  b.compute(Bar, {immediate(0)});
+  output(b.load(counter, isa::Type::U32));
+  EXPECT_THAT(run(), testing::Each(kThreads));
+}
+
 TEST_F(Execution, ATrapFaults) {
   const ir::BlockId failure = b.addBlock();
   when(less(immediate(30), kThread), [&] { goTo(failure); });
