@@ -53,17 +53,25 @@ BlockId Dominators::commonAncestor(BlockId a, BlockId b) const {
   return a;
 }
 
-// The iteration of Cooper, Harvey and Kennedy, edge by edge.
+// The iteration of Cooper, Harvey and Kennedy. With the latest predecessor first, a join that a
+// long chain of branches leads to climbs that chain only once.
 void Dominators::findParents(const Graph& graph, const std::vector<BlockId>& order) {
+  Graph predecessors(graph.size());
+  for (std::size_t rank = order.size(); rank-- > 0;) {
+    for (const BlockId successor : graph[order[rank]])
+      predecessors[successor].push_back(order[rank]);
+  }
   parent_[0] = 0;
   for (bool changed = true; changed;) {
     changed = false;
-    for (const BlockId node : order) {
-      for (const BlockId successor : graph[node]) {
-        const BlockId before = parent_[successor];
-        parent_[successor] = before == kNoBlock ? node : commonAncestor(before, node);
-        changed |= parent_[successor] != before;
+    for (const BlockId node : std::span(order).subspan(1)) {
+      BlockId parent = kNoBlock;
+      for (const BlockId predecessor : predecessors[node]) {
+        if (parent_[predecessor] == kNoBlock) continue;
+        parent = parent == kNoBlock ? predecessor : commonAncestor(parent, predecessor);
       }
+      changed |= parent_[node] != parent;
+      parent_[node] = parent;
     }
   }
 }

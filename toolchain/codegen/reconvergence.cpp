@@ -3,6 +3,7 @@
 // then its ends. Each block belongs to the first goal that it can reach, and post-dominators are
 // found without the edges that lead from one goal's blocks to another's.
 #include <algorithm>
+#include <utility>
 
 #include "toolchain/analysis/loops.hpp"
 #include "toolchain/codegen/codegen.hpp"
@@ -51,7 +52,7 @@ std::vector<BlockId> listGoals(const Function& function) {
     }
   }
   const std::vector<std::uint64_t> weights = weighPaths(function);
-  std::ranges::stable_sort(exits, std::greater{}, [&](BlockId id) { return weights[id]; });
+  std::ranges::sort(exits, std::greater{}, [&](BlockId id) { return std::pair(weights[id], id); });
   std::vector<BlockId> goals = std::move(barriers);
   for (const auto* more : {&exits, &traps, &cycles}) {
     goals.insert(goals.end(), more->begin(), more->end());

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "toolchain/analysis/definitions.hpp"
@@ -26,8 +27,9 @@ std::vector<Copy> copiesOfPhis(const Function& function) {
     }
   }
   const Loops loops(function);
-  std::ranges::stable_sort(copies, std::greater{},
-                           [&](const Copy& copy) { return loops.depth(copy.block); });
+  std::ranges::sort(copies, {}, [&](const Copy& copy) {
+    return std::tuple(~loops.depth(copy.block), copy.to, copy.block);
+  });
   return copies;
 }
 
