@@ -222,7 +222,7 @@ TEST(CopyEngine, KeepsItsRequestsInFlightAndNoMore) {
     bench.push(WL_PACKET_FILL, WlFillPacket{0, 128 * 1000, 0});
     const double start = nanoseconds();
     EXPECT_EQ(bench.finish(), WL_FAULT_NONE);
-    EXPECT_NEAR(nanoseconds() - start, 1000 / 10 * 1000 + 3000, 500);  // 3 us for the commands
+    EXPECT_NEAR(nanoseconds() - start, 100 * 1000 + 3000, 500);  // 100 trips, and the commands
   });
   EXPECT_EQ(bench.copies.mostAtOnce, 10);
 }
