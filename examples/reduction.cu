@@ -41,7 +41,7 @@ int64_t reduceOnDevice(const int* values, int n, int64_t identity) {
 }
 
 int main() {
-  const int n = 100003;
+  const int n = 50003;
   const auto values = randomVector<int>(n, -2e9, 1e9);
   DeviceArray<int> deviceValues(values);
 

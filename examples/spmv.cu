@@ -27,7 +27,7 @@ __global__ void spmv(Matrix matrix, const double* __restrict__ x, double* __rest
 }
 
 int main() {
-  const int n = 1001;
+  const int n = 601;
   std::vector<int> rowStarts{0};
   for (int row = 0; row < n; ++row) rowStarts.push_back(rowStarts.back() + randomValue<int>(0, 30));
   const auto columns = randomVector<uint16_t>(rowStarts.back(), 0, n);

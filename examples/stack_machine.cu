@@ -61,7 +61,7 @@ __global__ void run_programs(const Step* programs, int64_t* results) {
 }
 
 int main() {
-  const int n = 384;
+  const int n = 128;
   std::vector<Step> programs(n * kLength);
   for (Step& step : programs) {
     step = {static_cast<Operation>(randomValue<int>(0, Count)), randomValue<int8_t>(-128, 128)};

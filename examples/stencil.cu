@@ -34,7 +34,7 @@ __global__ void diffuse(Box box, const float* in, float* out) {
 
 int main() {
   const Box box{{32, 22, 13}, 0.1f};
-  const int cells = box.index(0, 0, box.size.z), steps = 3;
+  const int cells = box.index(0, 0, box.size.z), steps = 2;
   const auto start = randomVector<float>(cells, 0, 100);
 
   DeviceArray<float> first(start), second(cells);

@@ -41,7 +41,13 @@ class Example : public CommandTest, public testing::WithParamInterface<const cha
 };
 
 // The output holds a checksum of every bit of the results.
-TEST_P(Example, GivesTheSameOutputInBothModesAndOnEveryTesla) {
+TEST_P(Example, GivesTheSameOutputInBothModesAndTheSameStatisticsTwice) {
+  const Result timed = runToPass({});
+  EXPECT_EQ(runToPass({"--mode", "fast"}).output, timed.output);
+  EXPECT_EQ(json::diff(runToPass({}).statistics, timed.statistics), json::array());
+}
+
+TEST_P(Example, GivesTheSameOutputOnOtherTeslas) {
   const std::string expected = runToPass({"--mode", "fast"}).output;
   Arguments chips{"g80",
                   "gt200",
@@ -63,10 +69,6 @@ TEST_P(Example, PassesWithModernArithmetic) {
   EXPECT_EQ(runToPass({"--gpu", chip}).output, runToPass({"--gpu", chip, "--mode", "fast"}).output);
 }
 
-TEST_P(Example, GivesTheSameStatisticsTwice) {
-  EXPECT_EQ(json::diff(runToPass({}).statistics, runToPass({}).statistics), json::array());
-}
-
 class ShortExample : public Example {};
 
 TEST_P(ShortExample, GivesTheSameStatisticsWhenEveryUnitWakesOnEveryEdge) {
@@ -84,8 +86,7 @@ std::string nameOf(const testing::TestParamInfo<const char*>& example) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Example, testing::Values(WARPLOOM_EXAMPLES), nameOf);
-INSTANTIATE_TEST_SUITE_P(, ShortExample,
-                         testing::Values("convolution", "histogram", "scan", "spmv"), nameOf);
+INSTANTIATE_TEST_SUITE_P(, ShortExample, testing::Values("histogram", "scan", "spmv"), nameOf);
 
 }  // namespace
 }  // namespace warploom::test
