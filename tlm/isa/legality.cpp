@@ -52,7 +52,8 @@ Reason checkConversion(const Modifiers& modifiers) {
   if (modifiers.type == Type::B128 || modifiers.sourceType == Type::B128) {
     return "b128 is not a number";
   }
-  if (modifiers.integral && !(isFloatingPoint(modifiers.type) && isFloatingPoint(modifiers.sourceType))) {
+  if (modifiers.integral &&
+      !(isFloatingPoint(modifiers.type) && isFloatingPoint(modifiers.sourceType))) {
     return "only a conversion between floats takes the int modifier";
   }
   return std::nullopt;
