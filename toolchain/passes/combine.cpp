@@ -75,9 +75,8 @@ class Combiner {
       const Type converted = slot == Slot::Converted ? user.modifiers.sourceType : Type::U32;
       const bool isSingle = slot == Slot::Float || converted == Type::F32;
       Operand& source = user.src[position];
-      if (!source.isRegister() || !(isSingle || slot == Slot::Double || converted == Type::F64)) {
-        continue;
-      }
+      const bool isDouble = slot == Slot::Double || converted == Type::F64;
+      if (!source.isRegister() || (!isSingle && !isDouble)) continue;
       Value& top = source.values().back();
       while (const std::optional<Operand> inner = signChange(top, user, isSingle)) {
         top = inner->value();

@@ -215,8 +215,8 @@ TEST_F(CodeQuality, ACounterThatIsReadAfterItsIncrementNeedsNoCopy) {
 
 // Two blocks of 256 threads fit the G80's 8192 registers only at 16 each.
 TEST_F(CodeQuality, SchedulingDoesNotCostABlockPerSm) {
-  std::vector<Operand> held;
-  for (std::int32_t word = 0; word < 13; ++word) held.push_back(unknown(word));
+  std::array<Operand, 13> held;
+  for (std::int32_t word = 0; word < 13; ++word) held[word] = unknown(word);
   b.compute(Bar, {immediate(0)});
   for (std::int32_t word = 0; word < 8; ++word) {
     b.store(fixed(word, OperandKind::Shared), unknown(word), Type::U32);
