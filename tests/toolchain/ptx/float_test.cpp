@@ -18,9 +18,11 @@ template <class Real>
 constexpr unsigned kBits = 8 * sizeof(Real);
 
 template <class Real>
+using Raw = std::conditional_t<kBits<Real> == 32, std::uint32_t, uint64_t>;
+
+template <class Real>
 Real as(uint64_t raw) {
-  return std::bit_cast<Real>(
-      static_cast<std::conditional_t<kBits<Real> == 32, std::uint32_t, uint64_t>>(raw));
+  return std::bit_cast<Real>(static_cast<Raw<Real>>(raw));
 }
 
 template <class Real>
@@ -34,13 +36,25 @@ bool same(Real a, Real b) {
   return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
 }
 
+// Quotients and roots that are exact, or as near to it as can be, test the last correction.
+template <class Real>
+Cases roundingCases() {
+  Cases cases = floatCases(kBits<Real>);
+  for (const Inputs& in : floatCases(kBits<Real>)) {
+    const Real square = as<Real>(in.a) * as<Real>(in.a);
+    const uint64_t divisor = std::bit_cast<Raw<Real>>(square) + in.c % 3 - 1;
+    cases.push_back({std::bit_cast<Raw<Real>>(as<Real>(divisor) * as<Real>(in.b)), divisor, in.c});
+  }
+  return cases;
+}
+
 template <class Real>
 using Operation = std::function<Real(Real, Real, Real)>;
 
 template <class Real>
 void expectRounded(const std::string& body, const Config& chip, int mode,
                    const Operation<Real>& operation, const std::string& declarations = "") {
-  static const Cases kCases = floatCases(kBits<Real>);
+  static const Cases kCases = roundingCases<Real>();
   const auto input = [&](uint64_t raw) { return flushedOn(chip, as<Real>(raw)); };
   const auto accepts = [&](const Inputs& in, uint64_t result) {
     std::fesetround(mode);
