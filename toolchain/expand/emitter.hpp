@@ -50,6 +50,8 @@ inline isa::Type integerType(bool wide, Sign sign) {
   return wide ? isa::Type::U64 : isa::Type::U32;
 }
 
+// At most one argument of a call may itself emit: C++ leaves their order open, and a kernel must
+// not depend on the compiler that built Warploom.
 class Emitter : public ir::Builder {
  public:
   using Builder::Builder;

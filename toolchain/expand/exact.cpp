@@ -34,8 +34,8 @@ Scalar placeByResidual(Emitter& emit, const Operand& estimate, const Operand& re
   const Scalar down = emit.select(emit.fcompare(Compare::Gt, residual, negated(halfUlp)), 2, 0);
   const Scalar up = emit.select(emit.fcompare(Compare::Gt, residual, halfUlp), 6, 4);
   const Scalar quarters = emit.select(exact, 3, emit.select(below, down, up));  // biased by 3
-  return emit.add(emit.shiftLeft(significandOf(emit, estimate), 2),
-                  emit.widen(emit.subtract(quarters, 3), Sign::Signed));
+  const Scalar offset = emit.widen(emit.subtract(quarters, 3), Sign::Signed);
+  return emit.add(emit.shiftLeft(significandOf(emit, estimate), 2), offset);
 }
 
 // These two take mantissas whose quotient is in [1, 2).

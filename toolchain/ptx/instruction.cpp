@@ -130,7 +130,6 @@ void Instruction::write(const Operand& destination, const Scalar& value, Type as
   requireFit(destination, found->type, as, fit);
   if (!found->type.isWide()) return emit.copy(found->words[0], value.low);
 
-  // No handler passes a register's own low word as its high word, so the order is safe.
   const Scalar wide = emit.widen(value, signOf(as));
   emit.copy(found->words[0], wide.low);
   emit.copy(found->words[1], wide.high);

@@ -81,8 +81,9 @@ TYPED_TEST(Floats, RoundInEveryDirection) {
     for (const auto& rounding : kRoundings) {
       const auto check = [&](const std::string& opcode, const std::string& sources,
                              const Operation<Real>& operation) {
-        expectRounded(opcode + rounding.first + ".f# d#, " + sources + ';', chip, rounding.second,
-                      operation);
+        std::string body = opcode + rounding.first;
+        body.append(".f# d#, ").append(sources).append(";");
+        expectRounded(body, chip, rounding.second, operation);
       };
       check("add", "a#, b#", [](Real a, Real b, Real) { return a + b; });
       check("sub", "a#, b#", [](Real a, Real b, Real) { return a - b; });

@@ -67,12 +67,9 @@ void sleep(Instruction& in) {
 }
 
 constexpr Form kForms[] = {
-    {"bra", kUntyped, 1, branch, true},
-    {"ret", kUntyped, 0, returnToCaller, true},
-    {"brx", kUntyped, 2, branchIndexed},
-    {"exit", kUntyped, 0, exitThread},
-    {"trap", kUntyped, 0, trap},
-    {"nanosleep", setOf(Kind::Unsigned, 32), 1, sleep},
+    {"bra", kUntyped, 1, branch, true},  {"ret", kUntyped, 0, returnToCaller, true},
+    {"brx", kUntyped, 2, branchIndexed}, {"exit", kUntyped, 0, exitThread},
+    {"trap", kUntyped, 0, trap},         {"nanosleep", setOf(Kind::Unsigned, 32), 1, sleep},
 };
 
 }  // namespace

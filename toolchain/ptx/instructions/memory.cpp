@@ -123,6 +123,7 @@ void store(Instruction& in) {
     in.reject({"constants and a kernel's arguments are read-only"});
   }
   std::vector<Scalar> values;
+  values.reserve(access.elements.size());
   for (const Operand& element : access.elements) {
     values.push_back(in.read(element, in.type, Fit::AtLeast));
   }
