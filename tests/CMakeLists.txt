@@ -11,6 +11,28 @@ target_link_libraries(warploom_systemc_test_main PUBLIC PkgConfig::SystemC GTest
 add_library(warploom_kernel_runner STATIC support/kernel_runner.cpp)
 target_link_libraries(warploom_kernel_runner PUBLIC warploom_warp)
 
+add_library(warploom_command_test STATIC support/command.cpp)
+target_include_directories(warploom_command_test PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(warploom_command_test PUBLIC GTest::gmock nlohmann_json::nlohmann_json)
+target_compile_definitions(warploom_command_test PUBLIC WARPLOOM_COMMAND="$<TARGET_FILE:warploom>")
+add_dependencies(warploom_command_test warploom)
+
+# warploom_cuda_program(<source> [HEADERS...]) makes the target <stem>_program, which compiles it to
+# tests/programs/<stem>. Programs load the model as a shared library, so a changed model rebuilds none.
+set(WARPLOOM_PROGRAMS ${PROJECT_BINARY_DIR}/tests/programs)
+file(MAKE_DIRECTORY ${WARPLOOM_PROGRAMS})
+target_compile_definitions(warploom_command_test PUBLIC WARPLOOM_PROGRAMS="${WARPLOOM_PROGRAMS}")
+function(warploom_cuda_program source)
+  cmake_path(ABSOLUTE_PATH source)
+  cmake_path(GET source STEM name)
+  get_target_property(headers warploom_cuda_headers FILES)
+  add_custom_command(OUTPUT ${WARPLOOM_PROGRAMS}/${name} VERBATIM
+    COMMAND warploom cc ${source} -o ${WARPLOOM_PROGRAMS}/${name}
+    DEPENDS ${source} ${ARGN} ${headers} warploom_compiler)
+  add_custom_target(${name}_program ALL DEPENDS ${WARPLOOM_PROGRAMS}/${name})
+  add_dependencies(${name}_program warploom)
+endfunction()
+
 # warploom_test(<name> [SYSTEMC] SOURCES ... LIBRARIES ...) makes the executable <name>_test.
 # SystemC elaborates once per process, so ctest gives every case a process of its own.
 function(warploom_test name)
@@ -23,6 +45,7 @@ function(warploom_test name)
     PROPERTIES TIMEOUT 300 ENVIRONMENT SC_COPYRIGHT_MESSAGE=DISABLE)
 endfunction()
 
+add_subdirectory(timing)
 add_subdirectory(tlm/config)
 add_subdirectory(tlm/isa)
 add_subdirectory(tlm/base)

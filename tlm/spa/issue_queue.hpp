@@ -33,6 +33,7 @@ class IssueQueue {
   void place(unsigned slot, Wait wait, ResourceSet needs = 0);
   void remove(unsigned slot);
   [[nodiscard]] bool isBlocked(unsigned slot) const { return (blocked_ >> slot & 1) != 0; }
+  [[nodiscard]] isa::WarpMask needing(Resource resource) const { return needing_[resource]; }
 
   // `now` never decreases from one of these calls to the next.
   isa::WarpMask eligible(Cycle now, const Occupations& occupations);

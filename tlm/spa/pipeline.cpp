@@ -14,7 +14,8 @@ Pipeline::Pipeline(const Config& config, SmState& state, Dispatcher& dispatcher)
       state_(state),
       dispatcher_(dispatcher),
       executor_(config, state, dispatcher),
-      scheduler_(makeWarpScheduler(config.sm.scheduler)) {}
+      scheduler_(makeWarpScheduler(config.sm.scheduler)),
+      issuesInTurn_(config.sm.warpSize > config.sm.spLanes * config.sm.issueInterval) {}
 
 void Pipeline::beginCycle(Cycle now) {
   account_.settle(now, state_.counters);
@@ -37,8 +38,10 @@ void Pipeline::start(Warp& warp, Cycle now) {
 
 void Pipeline::issue(Cycle now) {
   if (now < nextIssueAt_) return;
-  const isa::WarpMask eligible = queue_.eligible(now, dispatcher_.occupations());
+  isa::WarpMask eligible = queue_.eligible(now, dispatcher_.occupations());
   if (eligible == 0) return;
+  if (issuesInTurn_ && (eligible & queue_.needing(kSp)) != 0)
+    eligible &= ~queue_.needing(kAnyMultiplier);
   Warp& warp = state_.residents[scheduler_->pick(eligible)];
   nextIssueAt_ = now + config_.issueInterval;
   slots_[warp.slot].notBefore = {now + config_.warpIssueInterval, Counter::CyclesDependency};

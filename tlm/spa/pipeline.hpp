@@ -64,6 +64,9 @@ class Pipeline {
   Dispatcher& dispatcher_;
   Executor executor_;
   std::unique_ptr<WarpScheduler> scheduler_;
+  // Another issue follows while the SPs are busy, so a multiply can leave them to work that has no
+  // other unit, and take the SFUs then.
+  bool issuesInTurn_;
   IssueQueue queue_;
   CycleAccount account_;
   std::vector<Slot> slots_;

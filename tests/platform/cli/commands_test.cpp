@@ -1,7 +1,7 @@
 // The command line short of the model: help, refusals, listings, and how a program is started.
 #include <csignal>
 
-#include "tests/platform/cli/command.hpp"
+#include "tests/support/command.hpp"
 
 namespace warploom::test {
 namespace {

@@ -1,7 +1,7 @@
 // `warploom run` all the way to the model and back, with sample.cu.
 #include <nlohmann/json.hpp>
 
-#include "tests/platform/cli/command.hpp"
+#include "tests/support/command.hpp"
 
 namespace warploom::test {
 namespace {

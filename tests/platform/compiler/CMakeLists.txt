@@ -1,5 +1,1 @@
-warploom_test(compiler
-  SOURCES ../cli/command.cpp compiler_test.cpp
-  LIBRARIES warploom_compiler)
-add_dependencies(compiler_test warploom)
-target_compile_definitions(compiler_test PRIVATE WARPLOOM_COMMAND="$<TARGET_FILE:warploom>")
+warploom_test(compiler SOURCES compiler_test.cpp LIBRARIES warploom_command_test warploom_compiler)

@@ -4,7 +4,7 @@
 
 #include "platform/compiler/options.hpp"
 #include "platform/compiler/ptx_container.hpp"
-#include "tests/platform/cli/command.hpp"
+#include "tests/support/command.hpp"
 
 namespace warploom::compiler {
 namespace {

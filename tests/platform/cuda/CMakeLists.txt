@@ -15,11 +15,8 @@ add_custom_command(OUTPUT ${cases} VERBATIM
 add_custom_target(cuda_test_cases DEPENDS ${cases})
 add_dependencies(cuda_test_cases warploom_cudart)
 
-warploom_test(cuda
-  SOURCES ../cli/command.cpp runtime_test.cpp
-  LIBRARIES nlohmann_json::nlohmann_json)
+warploom_test(cuda SOURCES runtime_test.cpp LIBRARIES warploom_command_test)
 add_dependencies(cuda_test cuda_test_cases)
 target_compile_definitions(cuda_test PRIVATE
-  WARPLOOM_COMMAND="$<TARGET_FILE:warploom>"
   WARPLOOM_CASES="${cases}"
-  WARPLOOM_PROGRAMS="${programs}")
+  WARPLOOM_CASE_SOURCES="${programs}")

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <tuple>
 
-#include "tests/platform/cli/command.hpp"
+#include "tests/support/command.hpp"
 
 namespace warploom::test {
 namespace {
@@ -135,7 +135,7 @@ TEST_P(Scenario, WideAddressesWorkToo) {
 }
 
 TEST_F(RuntimeTest, BadPtxIsReportedWithItsLine) {
-  ASSERT_EQ(warploom({"cc", "-ptx", WARPLOOM_PROGRAMS "/failures.cu"}).status, 0);
+  ASSERT_EQ(warploom({"cc", "-ptx", WARPLOOM_CASE_SOURCES "/failures.cu"}).status, 0);
   const std::string ptx = readFile(folder.path() / "failures.ptx");
   const int line = 1 + occurrences(ptx.substr(0, ptx.find("frobnicate")), "\n");
   EXPECT_THAT(run("launchBadPtx", {}, 1).err,
