@@ -1,7 +1,7 @@
 // Runs the examples as a user would. Each checks its own results against the host.
 #include <nlohmann/json.hpp>
 
-#include "tests/platform/cli/command.hpp"
+#include "tests/support/command.hpp"
 
 namespace warploom::test {
 namespace {

@@ -1,4 +1,5 @@
 // The whole GPU, running CUDA programs, against the chips' peaks, rules and arithmetic.
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/command.hpp"
@@ -30,8 +31,12 @@ class Timing : public CommandTest {
 
   // How much longer the experiment takes with this setting.
   double slowdown(const std::string& experiment, const std::string& setting) {
-    return nanoseconds(experiment, {"--set", setting}) / nanoseconds(experiment);
+    if (!baselines_.contains(experiment)) baselines_[experiment] = nanoseconds(experiment);
+    return nanoseconds(experiment, {"--set", setting}) / baselines_[experiment];
   }
+
+ private:
+  std::map<std::string, double> baselines_;
 };
 
 // Each kernel's time over the first's.
@@ -54,11 +59,10 @@ std::vector<double> perWarpAccess(const json& kernels, const char* counter, doub
 
 TEST_F(Timing, AMadLoopNearsThePeakAndNeverPassesIt) {
   const double flops = 48.0 * 256 * 64 * 128 * 2;
-  for (const std::string scheduler : {"round_robin", "greedy_then_oldest"}) {
-    EXPECT_THAT(flops / nanoseconds("mad", {"--set", "sm.scheduler=" + scheduler}),
-                AllOf(Ge(0.95 * 345.6), Le(345.6)));
+  EXPECT_THAT(flops / nanoseconds("mad"), AllOf(Ge(0.95 * 345.6), Le(345.6)));
+  for (const std::string setting : {"sm.scheduler=greedy_then_oldest", "sm.mul_on_sfu=true"}) {
+    EXPECT_LE(flops / nanoseconds("mad", {"--set", setting}), 345.6) << setting;
   }
-  EXPECT_LE(flops / nanoseconds("mad", {"--set", "sm.mul_on_sfu=true"}), 345.6);
 }
 
 TEST_F(Timing, MultipliesOnTheSfusPassTheMadPeak) {

@@ -34,20 +34,21 @@ void FastCore::run() {
 // Gives each warp that can run one slice.
 bool FastCore::runRound() {
   bool ran = false;
-  isExecuting_ = true;
   for (const unsigned slot : isa::BitsOf(state_.residents.running())) {
     isa::Warp& warp = state_.residents[slot];
     if (state_.fault || !isa::Interpreter::canRun(warp)) continue;
     ran = true;
+    ahead_ |= isa::bit(slot);
     if (const isa::Fault fault = interpreter_.runSlice(warp, localCycle_, cyclesPerInstruction_))
       state_.raise(fault);
   }
-  isExecuting_ = false;
   return ran;
 }
 
 void FastCore::synchronise() {
   wait(sm_.clock().until(localCycle_));
+  wait(sc_core::SC_ZERO_TIME);  // the SM's work on this edge comes first
+  ahead_ = 0;
   if (state_.fault || state_.residents.occupied() != state_.residents.running())
     sm_.wakeOnNextEdge();
 }

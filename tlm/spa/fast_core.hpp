@@ -19,8 +19,8 @@ class FastCore : public sc_core::sc_module, private isa::GlobalMemory {
   FastCore(const sc_core::sc_module_name& name, const Config& config, Clocked& sm, SmState& state);
 
   void resume() { workArrived_.notify(sc_core::SC_ZERO_TIME); }
-  // True if a target has suspended the thread in the middle of an instruction.
-  [[nodiscard]] bool isExecuting() const { return isExecuting_; }
+  // The warps that have run ahead of simulated time, and so cannot have ended yet.
+  [[nodiscard]] isa::WarpMask ahead() const { return ahead_; }
 
  private:
   SC_HAS_PROCESS(FastCore);
@@ -48,7 +48,7 @@ class FastCore : public sc_core::sc_module, private isa::GlobalMemory {
   SmState& state_;
   unsigned cyclesPerInstruction_;
   Cycle localCycle_ = 0;
-  bool isExecuting_ = false;
+  isa::WarpMask ahead_ = 0;
   sc_core::sc_event workArrived_;
   Grants readGrants_;
   Grants writeGrants_;

@@ -62,7 +62,7 @@ Cycle Sm::tick(Cycle now) {
   }
   pipeline_.issue(now);
   if (state_.fault) endAllWarps(now);
-  if (!fastCore_.isExecuting()) retireBlocks();
+  retireBlocks();
   if (!answers_.empty() && work.canRespond(now)) {
     work.respond(*answers_.front());
     answers_.erase(answers_.begin());
@@ -110,7 +110,8 @@ void Sm::endAllWarps(Cycle now) {
 }
 
 void Sm::retireBlocks() {
-  const isa::WarpMask held = state_.residents.running() | pipeline_.awaitingResults();
+  const isa::WarpMask held =
+      state_.residents.running() | pipeline_.awaitingResults() | fastCore_.ahead();
   if (held != state_.residents.occupied()) {
     std::erase_if(assignments_, [&](const Assignment& assignment) {
       if ((assignment.block->warps & held) != 0) return false;
