@@ -80,7 +80,10 @@ Cycle ComputeDistributor::advance(Cycle now) {
 void ComputeDistributor::takeAnswers(Cycle now) {
   for (unsigned sm = 0; sm < sms.size(); ++sm) {
     while (WorkItem* item = sms[sm].peekResponse(now)) {
-      if (item->kind == Kind::Block) placer_.release(sm, footprint_);
+      if (item->kind == Kind::Block) {
+        placer_.release(sm, footprint_);
+        blockFinished(sm, item->block);
+      }
       if (!job_->fault) job_->fault = item->fault;
       sms[sm].popResponse();
       items_.give(*item);
@@ -93,7 +96,9 @@ Cycle ComputeDistributor::dispatch(Cycle now) {
   if (now < nextBlockAt_) return nextBlockAt_;
   const auto sm = placer_.place(footprint_, [&](unsigned each) { return sms[each].canSend(now); });
   if (!sm) return kNever;
-  send(*sm, blockNumbered(sent_, job_->launch.grid));
+  const isa::Dim3 block = blockNumbered(sent_, job_->launch.grid);
+  blockStarted(*sm, block);
+  send(*sm, block);
   return nextBlockAt_ = now + chip().config.frontend.blockCycles;
 }
 

@@ -20,6 +20,9 @@ class ComputeDistributor : public Engine<ComputeJob> {
   // Both fire after every unit has done its work for the instant, and not for a refused launch.
   Probe<isa::Launch> kernelStarted;
   Probe<isa::Launch, isa::Fault> kernelFinished;
+  // The SM and the block: when the block is sent, and when the SM's answer has come back.
+  Probe<unsigned, isa::Dim3> blockStarted;
+  Probe<unsigned, isa::Dim3> blockFinished;
 
   ComputeDistributor(const sc_core::sc_module_name& name, const Chip& chip);
 

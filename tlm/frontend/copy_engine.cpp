@@ -28,13 +28,15 @@ CopyEngine::CopyEngine(const sc_core::sc_module_name& name, const Chip& chip)
 
 void CopyEngine::b_transport(CopyJob& job, sc_core::sc_time& delay) {
   job_ = &job;
+  copyStarted(job, sc_core::sc_time_stamp() + delay);
   if (chip().mode == Mode::Fast) {
     runUntimed(delay);
-    return;
+  } else {
+    read_ = written_ = 0;
+    buffer_.restart(job.from.address);
+    runOnEdges(abort.operator->());
   }
-  read_ = written_ = 0;
-  buffer_.restart(job.from.address);
-  runOnEdges(abort.operator->());
+  copyFinished(job, sc_core::sc_time_stamp() + delay);
 }
 
 void CopyEngine::aim(Piece& piece, Kind kind, std::uint64_t offset, unsigned bytes) const {

@@ -5,6 +5,7 @@
 #include "tlm/base/counters.hpp"
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/pool.hpp"
+#include "tlm/base/probe.hpp"
 #include "tlm/frontend/engine.hpp"
 #include "tlm/frontend/jobs.hpp"
 #include "tlm/frontend/realigner.hpp"
@@ -17,6 +18,10 @@ class CopyEngine : public Engine<CopyJob> {
   InitiatorPort<MemoryProtocol> memory;  // for virtual addresses
   InitiatorPort<MemoryProtocol> host;    // for bus addresses
   sc_core::sc_in<bool> abort;
+
+  // Each gives its time, which in fast mode lies ahead of the simulation's.
+  Probe<CopyJob, sc_core::sc_time> copyStarted;
+  Probe<CopyJob, sc_core::sc_time> copyFinished;
 
   CopyEngine(const sc_core::sc_module_name& name, const Chip& chip);
 
