@@ -11,6 +11,10 @@ target_link_libraries(warploom_systemc_test_main PUBLIC PkgConfig::SystemC GTest
 add_library(warploom_kernel_runner STATIC support/kernel_runner.cpp)
 target_link_libraries(warploom_kernel_runner PUBLIC warploom_warp)
 
+add_library(warploom_vcd_reader STATIC support/vcd_reader.cpp)
+target_include_directories(warploom_vcd_reader PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(warploom_vcd_reader PRIVATE -O1)  # it reads megabytes
+
 add_library(warploom_command_test STATIC support/command.cpp)
 target_include_directories(warploom_command_test PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(warploom_command_test PUBLIC GTest::gmock nlohmann_json::nlohmann_json)
