@@ -1,0 +1,16 @@
+sp_pkg.sv
+sp_delay.sv
+sp_leading_zeros.sv
+sp_float_source.sv
+sp_decode.sv
+sp_compare.sv
+sp_alu.sv
+sp_multiply.sv
+sp_accumulate.sv
+sp_scale.sv
+sp_align.sv
+sp_add.sv
+sp_normalise.sv
+sp_round.sv
+sp_lane.sv
+warploom_sp_array.sv
