@@ -5,6 +5,7 @@
 #include <systemc>
 
 #include "tlm/base/clocked.hpp"
+#include "tlm/base/probe.hpp"
 
 namespace warploom {
 
@@ -31,6 +32,10 @@ class Inbox {
     Cycle landsAt = kNever;
   };
 
+  // When a payload gets its place, which may be ahead of its sentAt, and when it is popped.
+  Probe<Entry> entered;
+  Probe<Entry> left;
+
   Inbox(Clocked& owner, LinkShape shape)
       : owner_(owner), shape_(shape), entries_(shape.capacity + 1) {}
 
@@ -45,6 +50,7 @@ class Inbox {
     return true;
   }
 
+  [[nodiscard]] const ClockDomain& clock() const { return owner_.clock(); }
   [[nodiscard]] Cycle nextAt() const { return frontLandsAt_; }
   [[nodiscard]] Payload* peek(Cycle now) const {
     return frontLandsAt_ <= now ? entries_.front().payload : nullptr;
@@ -53,6 +59,7 @@ class Inbox {
   // Removes the front. If that lets a payload in, calls accept(payload, delay).
   template <class Accept>
   void pop(Accept accept) {
+    left(entries_.front());
     entries_.pop_front();
     Entry* admitted = entries_.size() >= shape_.capacity ? &entries_[shape_.capacity - 1] : nullptr;
     if (admitted != nullptr) admit(*admitted);
@@ -66,6 +73,7 @@ class Inbox {
   void admit(Entry& entry) {
     entry.sentAt = std::max(entry.sentAt, sc_core::sc_time_stamp());
     entry.landsAt = owner_.clock().cycleAt(entry.sentAt) + shape_.latency;
+    entered(entry);
   }
 
   Clocked& owner_;

@@ -63,6 +63,7 @@ void CommandProcessor::run() {
     while (!abort.read()) {
       if (hasWork()) {
         step();
+        working(0);
       } else {
         wait();
       }
@@ -91,6 +92,7 @@ void CommandProcessor::step() {
   opcode_ = 0;
   if (!fetch(1)) return;
   opcode_ = wlHeaderOpcode(fetched_[0]);
+  working(opcode_);
   const std::uint32_t words = wlHeaderWords(fetched_[0]);
   std::optional<Packet> packet;
   if (words <= kMaxPacketWords) {

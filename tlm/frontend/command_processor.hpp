@@ -6,6 +6,7 @@
 
 #include "tlm/base/counters.hpp"
 #include "tlm/base/mmu_control.hpp"
+#include "tlm/base/probe.hpp"
 #include "tlm/frontend/burst_port.hpp"
 #include "tlm/frontend/jobs.hpp"
 #include "tlm/frontend/packet_decoder.hpp"
@@ -21,7 +22,8 @@ class CommandProcessor : public sc_core::sc_module {
   EnginePort<CopyJob> copy;
   EnginePort<ComputeJob> compute;
   sc_core::sc_port<MmuControl> mmu;
-  sc_core::sc_out<bool> abort;  // high from when RUN is cleared until the work has stopped
+  sc_core::sc_out<bool> abort;   // high from when RUN is cleared until the work has stopped
+  Probe<std::uint32_t> working;  // on a packet with this opcode; 0 when that is over
 
   CommandProcessor(const sc_core::sc_module_name& name, const Chip& chip, RegisterFile& registers);
 

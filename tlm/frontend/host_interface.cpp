@@ -38,6 +38,7 @@ void HostInterface::transport(tlm::tlm_generic_payload& access, sc_core::sc_time
   link.crossToDevice(access.is_write() ? dataBytes : 0);
   waitCycles(1 + chip_.config.clock.synchroniserCycles);
   access.set_response_status(accepted ? perform(access) : check(access));
+  accessed(access);
   if (access.is_read()) {
     link.crossToHost(dataBytes);
   } else {
@@ -105,14 +106,19 @@ void HostInterface::waitCycles(unsigned cycles) {
 // the write which acknowledges it returns.
 void HostInterface::driveInterrupt() {
   for (;;) {
-    interrupt.write(false);
+    setInterrupt(false);
     while (!isInterruptPending()) wait();
     wait(link.latency());
     while (isInterruptPending()) {
-      interrupt.write(true);
+      setInterrupt(true);
       wait();
     }
   }
+}
+
+void HostInterface::setInterrupt(bool level) {
+  interrupt.write(level);
+  interruptDriven(level);
 }
 
 bool HostInterface::isInterruptPending() const {

@@ -20,6 +20,8 @@ class HostInterface : public sc_core::sc_module {
   sc_core::sc_out<bool> interrupt;
   HostLink link;
   BurstPort window;
+  Probe<tlm::tlm_generic_payload> accessed;  // when an access has taken effect, or been refused
+  Probe<bool> interruptDriven;
 
   HostInterface(const sc_core::sc_module_name& name, const Chip& chip, RegisterFile& registers,
                 unsigned dmaClients);
@@ -35,6 +37,7 @@ class HostInterface : public sc_core::sc_module {
   void waitCycles(unsigned cycles);
 
   void driveInterrupt();
+  void setInterrupt(bool level);
   [[nodiscard]] bool isInterruptPending() const;
 
   const Chip& chip_;

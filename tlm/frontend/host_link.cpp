@@ -73,6 +73,7 @@ Cycle HostLink::sendToHost(Cycle now) {
     access.client = outbound_.front().client;
     outbound_.pop_front();
     atHost_.push_back(&access);
+    reachedHost(access.request());
     dma.send(access);
   }
   if (!writeBacks_.empty()) return dma.nextSendAt();

@@ -21,6 +21,7 @@ class HostLink : public Clocked {
  public:
   sc_core::sc_vector<TargetPort<MemoryProtocol>> clients;  // in the core clock, with bus addresses
   InitiatorPort<tlm::tlm_base_protocol_types> dma;
+  Probe<MemoryRequest> reachedHost;  // in timed mode
 
   HostLink(const sc_core::sc_module_name& name, const Chip& chip, unsigned clientCount);
 

@@ -75,9 +75,10 @@ void DramController::plan(Cycle from) {
 }
 
 void DramController::issue() {
-  channel_.issue(next_.command);
-  if (!next_.command.movesData()) return;
   auto& request = static_cast<Request&>(*next_.request);
+  channel_.issue(next_.command);
+  issued(next_.command, *request.payload);
+  if (!next_.command.movesData()) return;
   store_.transfer(*request.payload);
   request.payload->set_response_status(tlm::TLM_OK_RESPONSE);
   responses_.push_back({request.payload, channel_.dataEndOf(next_.command)});

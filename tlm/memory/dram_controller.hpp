@@ -18,6 +18,8 @@ namespace warploom {
 class DramController : public Clocked {
  public:
   TargetPort<tlm::tlm_base_protocol_types> socket;
+  // Every command but those of a refresh, with the access that it brings closer.
+  Probe<DramCommand, tlm::tlm_generic_payload> issued;
 
   DramController(const sc_core::sc_module_name& name, const Chip& chip, VideoMemory& memory,
                  unsigned partition);

@@ -149,6 +149,7 @@ void Mmu::lookUp(Client& client) {
     client.stage = translate(request, page) ? Stage::Translated : Stage::Faulted;
   } else {
     ++counters_[Counter::TlbMisses];
+    missed(request);
     client.stage = Stage::Walking;
     walker_.start(&client - clients_.data(), PageWalk(request.address, root_, videoBytes_));
   }

@@ -23,6 +23,7 @@ class Mmu : public Clocked, public MmuControl {
   sc_core::sc_vector<TargetPort<MemoryProtocol>> inputs;  // the shader clock's clients come first
   sc_core::sc_vector<InitiatorPort<MemoryProtocol>> outputs;  // one for each input
   InitiatorPort<MemoryProtocol> tables;                       // the walks' reads
+  Probe<MemoryRequest> missed;                                // in its TLB
 
   Mmu(const sc_core::sc_module_name& name, const Chip& chip, unsigned shaderClients,
       unsigned coreClients);

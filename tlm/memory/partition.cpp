@@ -39,7 +39,9 @@ Cycle Partition::tick(Cycle now) {
   if (dram.nextResponseAt() <= now && socket.canRespond(now)) takeResponse(now);
   if (socket.nextRequestAt() <= now && admitted_ < capacity_) admit(now);
   if (!ready_.empty() && dram.canSend(now)) {
-    dram.send(payloadFor(*ready_.front()));
+    Payload& payload = payloadFor(*ready_.front());
+    forwarded(payload, *payload.access->request);
+    dram.send(payload);
     ready_.pop_front();
   }
   return nextWorkAt();

@@ -21,6 +21,7 @@ class Partition : public Clocked {
  public:
   TargetPort<MemoryProtocol> socket;  // for well-formed requests with physical addresses
   InitiatorPort<tlm::tlm_base_protocol_types> dram;
+  Probe<tlm::tlm_generic_payload, MemoryRequest> forwarded;  // about to go to `dram`, and what for
 
   Partition(const sc_core::sc_module_name& name, const Chip& chip);
 

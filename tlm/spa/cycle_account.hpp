@@ -4,17 +4,21 @@
 
 #include "tlm/base/counters.hpp"
 #include "tlm/base/cycle.hpp"
+#include "tlm/base/probe.hpp"
 
 namespace warploom {
 
 // Gives every cycle of an SM to one cause, those that it sleeps through too.
 class CycleAccount {
  public:
+  Probe<Cycle, Counter, unsigned> described;  // the arguments of describe()
+
   // From the latest settled cycle on.
   void describe(Cycle issuingUntil, Counter thenCause, unsigned residentWarps) {
     issuingUntil_ = issuingUntil;
     cause_ = thenCause;
     residentWarps_ = residentWarps;
+    described(issuingUntil_, cause_, residentWarps_);
   }
 
   // Adds the cycles before `now` that are not settled yet.

@@ -51,6 +51,7 @@ WarpOperation& Dispatcher::newOperation(WarpOperation::Purpose purpose, isa::War
 }
 
 Cycle Dispatcher::send(Port& port, WarpOperation& operation) {
+  port.sent(operation);
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
   sc_core::sc_time delay = sc_core::SC_ZERO_TIME;
   const tlm::tlm_sync_enum status = port->nb_transport_fw(operation, phase, delay);
@@ -65,6 +66,7 @@ void Dispatcher::occupy(Resource resource, Cycle until, Counter cause) {
   if (resource == kResources) return;
   occupations_[resource] = {until, cause};
   occupations_[kAnyMultiplier] = occupations_[freeAt(kSp) <= freeAt(kSfu) ? kSp : kSfu];
+  occupied(occupations_);
 }
 
 WarpOperation* Dispatcher::nextAnswer(Cycle now) {

@@ -4,6 +4,7 @@
 
 #include "tlm/base/clocked.hpp"
 #include "tlm/base/pool.hpp"
+#include "tlm/base/probe.hpp"
 #include "tlm/config/config.hpp"
 #include "tlm/spa/issue_queue.hpp"
 #include "tlm/spa/operation_protocol.hpp"
@@ -17,6 +18,8 @@ class Dispatcher {
   class Port : public tlm::tlm_initiator_socket<32, OperationProtocol>,
                private tlm::tlm_bw_transport_if<OperationProtocol> {
    public:
+    Probe<WarpOperation> sent;
+
     // `resource` is what the unit's occupation is booked on; kResources for none.
     Port(const char* name, Dispatcher& dispatcher, Resource resource, Counter busyCause);
 
@@ -34,6 +37,7 @@ class Dispatcher {
   };
 
   Port sp, sfu, dp, lsu, shared, constants, instructions;
+  Probe<Occupations> occupied;  // after every change
 
   explicit Dispatcher(Clocked& sm);
 

@@ -81,7 +81,7 @@ void Lsu::send(Cycle now) {
   unsent_.pop_front();
   ++inFlight_;
   sendsFrom_ = now + config_.transactionCycles;
-  sent(transaction);
+  sent(transaction, *transaction.job->operation);
   memory.send(transaction);
 
   if (--transaction.job->unsent != 0) return;

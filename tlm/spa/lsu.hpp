@@ -18,7 +18,7 @@ namespace warploom {
 class Lsu : public Clocked, public OperationTarget {
  public:
   InitiatorPort<MemoryProtocol> memory;
-  Probe<MemoryRequest> sent;
+  Probe<MemoryRequest, WarpOperation> sent;
 
   Lsu(const sc_core::sc_module_name& name, const Chip& chip, Counters& counters);
 

@@ -27,6 +27,7 @@ class Pipeline {
 
   // The warps whose registers a unit will still write.
   [[nodiscard]] isa::WarpMask awaitingResults() const { return awaitingResults_; }
+  [[nodiscard]] const CycleAccount& account() const { return account_; }
   void addUnsettledCycles(Cycle now, Counters& counters) const {
     account_.addUnsettled(now, counters);
   }

@@ -27,7 +27,9 @@ class Sm : public Clocked {
 
   [[nodiscard]] Counters counters() const;
   Probe<isa::Warp, isa::Decoded>& issued() { return pipeline_.issued; }
-  Probe<MemoryRequest>& transactionSent() { return lsu_.sent; }
+  [[nodiscard]] const CycleAccount& account() const { return pipeline_.account(); }
+  [[nodiscard]] const Dispatcher& dispatcher() const { return dispatcher_; }
+  [[nodiscard]] const Lsu& lsu() const { return lsu_; }
 
  private:
   struct Assignment {
