@@ -14,7 +14,7 @@ struct Installation {
   // `libraryFolder` is the one that holds the CUDA runtime.
   explicit Installation(const std::filesystem::path& libraryFolder);
 
-  std::filesystem::path sources;  // sources.f and the files that it names
+  std::filesystem::path sources;  // sources.f and the files that it names; any folder will do
   std::filesystem::path shim;
   std::filesystem::path prebuilt;
 };
@@ -29,7 +29,9 @@ class DatapathLibrary {
   DatapathLibrary(const Installation& installation, DatapathShape shape,
                   const Announce& announce = {});
 
-  [[nodiscard]] std::unique_ptr<Datapath> make() const { return std::unique_ptr<Datapath>(make_()); }
+  [[nodiscard]] std::unique_ptr<Datapath> make() const {
+    return std::unique_ptr<Datapath>(make_());
+  }
 
  private:
   Datapath* (*make_)() = nullptr;
