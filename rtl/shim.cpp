@@ -31,6 +31,7 @@ void vl_stop(const char* file, int line, const char* scope) {
 namespace warploom::rtl {
 namespace {
 
+constexpr std::string_view kTopScope = "TOP.warploom_sp_array.";
 constexpr unsigned kLanes = LANES;
 constexpr std::uint64_t kAllLanes = ~std::uint64_t{0} >> (64 - kLanes);
 
@@ -91,12 +92,11 @@ class VerilatedDatapath final : public Datapath {
   [[nodiscard]] std::vector<RtlSignal> signals() const override {
     std::vector<RtlSignal> signals = ports();
     for (const auto& [name, scope] : *context_.scopeNameMap()) {
-      if (scope->varsp() == nullptr) continue;
+      const std::string prefix = std::string(name) + '.';
+      if (scope->varsp() == nullptr || !prefix.starts_with(kTopScope)) continue;
       for (const auto& [leaf, variable] : *scope->varsp()) {
         if (variable.vltype() < VLVT_UINT8 || variable.vltype() > VLVT_WDATA) continue;
-        const std::string path = std::string(name) + '.' + leaf;
-        addRegister(signals, path.substr(std::strlen("TOP.warploom_sp_array.")), variable,
-                    variable.datap(), 1);
+        addRegister(signals, prefix.substr(kTopScope.size()) + leaf, variable, variable.datap(), 1);
       }
     }
     std::ranges::sort(signals, {}, &RtlSignal::path);
