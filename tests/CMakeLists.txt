@@ -15,6 +15,12 @@ add_library(warploom_vcd_reader STATIC support/vcd_reader.cpp)
 target_include_directories(warploom_vcd_reader PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(warploom_vcd_reader PRIVATE -O1)  # it reads megabytes
 
+pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr>=4.2)
+add_library(warploom_lane_bench STATIC support/lane_bench.cpp support/lane_reference.cpp)
+target_link_libraries(warploom_lane_bench PUBLIC warploom_isa PkgConfig::MPFR GTest::gtest)
+# It moves millions of lanes, and has few assertions to compile.
+target_compile_options(warploom_lane_bench PRIVATE -O1)
+
 add_library(warploom_command_test STATIC support/command.cpp)
 target_include_directories(warploom_command_test PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(warploom_command_test PUBLIC GTest::gmock nlohmann_json::nlohmann_json)

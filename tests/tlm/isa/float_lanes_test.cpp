@@ -4,8 +4,9 @@
 #include <algorithm>
 #include <cfenv>
 
-#include "tests/tlm/isa/lane_bench.hpp"
-#include "tests/tlm/isa/real.hpp"
+#include "tests/support/lane_bench.hpp"
+#include "tests/support/lane_reference.hpp"
+#include "tests/support/real.hpp"
 #include "tlm/isa/lanes/float_environment.hpp"
 #include "tlm/isa/table.hpp"
 
@@ -18,41 +19,8 @@ using enum Type;
 constexpr std::array kRoundings{Rounding::Nearest, Rounding::Zero, Rounding::Down, Rounding::Up};
 constexpr std::array kSomeSigns{0b000000U, 0b011011U, 0b100100U};
 
-bool flushes(const Instruction& instruction) {
-  return instruction.modifiers.flush || instruction.opcode == Fmad;
-}
-
 Type typeOf(Opcode opcode) {
   return info(opcode).unit == Unit::Dp ? F64 : F32;
-}
-
-std::array<double, 3> sourcesOf(const Instruction& instruction, const LaneInput& input) {
-  std::array<double, 3> values{};
-  for (unsigned i = 0; i < 3; ++i) {
-    values[i] = flushedIf(flushes(instruction),
-                          valueOf(input[i], typeOf(instruction.opcode), instruction.src[i]));
-  }
-  return values;
-}
-
-LaneOutput arithmetic(const Instruction& instruction, const LaneInput& input) {
-  const auto [a, b, c] = sourcesOf(instruction, input);
-  const Opcode opcode = instruction.opcode;
-  const Rounding rounding = instruction.modifiers.rounding;
-  const mpfr_rnd_t mode = modeOf(rounding);
-  const bool adds = opcode == Fadd || opcode == Dadd;
-  Real x(a);
-  (adds ? mpfr_add_d : mpfr_mul_d)(x.get(), x.get(), b, mode);
-  if (opcode == Fmad && c == 0) {
-    mpfr_set_d(x.get(), flushedIf(true, x.roundedTo(F32, rounding)), mode);
-  } else if (opcode == Fmad) {
-    Real cut(0, 24);
-    mpfr_set(cut.get(), x.get(), MPFR_RNDZ);
-    mpfr_set(x.get(), cut.get(), mode);
-  }
-  if (info(opcode).src[2] != Slot::None) mpfr_add_d(x.get(), x.get(), c, mode);
-  const double result = flushedIf(flushes(instruction), x.roundedTo(typeOf(opcode), rounding));
-  return {bitsOfValue(saturatedIf(instruction.modifiers.saturate, result), typeOf(opcode))};
 }
 
 // Adds inputs whose c all but cancels the product, which shows every bit that was kept of it.
@@ -81,8 +49,7 @@ TEST_P(Arithmetic, MatchesMpfrInEveryForm) {
                                 .saturate = (flags & modifier::kSaturate) != 0};
       for (const unsigned signs : kSomeSigns) {
         const Instruction instruction = makeInstruction(opcode, modifiers, signs);
-        expectLanes(instruction, inputs,
-                    [&](const LaneInput& in) { return arithmetic(instruction, in); });
+        expectReference(instruction, inputs);
       }
     }
   }
@@ -112,14 +79,7 @@ TEST(FloatLanes, MinimumAndMaximumMatchMpfr) {
     for (const unsigned signs : kSomeSigns) {
       const Instruction instruction =
           makeInstruction(opcode, {.flush = type == F32 && signs % 2 == 1}, signs);
-      expectLanes(instruction, inputsOf(type, 500), [&](const LaneInput& input) {
-        const auto sources = sourcesOf(instruction, input);
-        Real a(sources[0]);
-        Real b(sources[1]);
-        (opcode == Fmin || opcode == Dmin ? mpfr_min : mpfr_max)(a.get(), a.get(), b.get(),
-                                                                 MPFR_RNDN);
-        return LaneOutput{bitsOfValue(a.roundedTo(type, Rounding::Nearest), type)};
-      });
+      expectReference(instruction, inputsOf(type, 500));
     }
   }
 }
@@ -132,14 +92,7 @@ TEST(FloatLanes, ComparisonsMatchTheHost) {
         const bool flush = opcode == Fsetp && signs % 2 == 1;
         const Instruction instruction = makeInstruction(
             opcode, {.compare = Compare{compare}, .logic = Logic::Xor, .flush = flush}, signs);
-        expectLanes(instruction, inputs, [&](const LaneInput& input) {
-          const auto [a, b, unused] = sourcesOf(instruction, input);
-          const std::array ordered{a == b, a != b, (a < b), a <= b, (a > b), a >= b};
-          const bool holds = std::isunordered(a, b) ? compare >= 6 && compare != 12
-                             : compare < 12         ? ordered[compare % 6]
-                                                    : compare == 12;
-          return LaneOutput{.predicate = holds != (input[2] % 2 != 0)};
-        });
+        expectReference(instruction, inputs);
       }
     }
   }
@@ -258,14 +211,15 @@ int reciprocalRoot(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
 }
 
 void expectWithinBound(const SpecialFunction& function, const Instruction& instruction) {
+  const bool flush = instruction.modifiers.flush;
   const LaneInputs inputs = inputsOf(F32, 20'000);
   const auto outputs = runLanes(instruction, inputs);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const double a = sourcesOf(instruction, inputs[i])[0];
+    const double a = flushedIf(flush, valueOf(inputs[i][0], F32, instruction.src[0]));
     Real x(a, 53);
     function.reference(x.get(), x.get(), MPFR_RNDN);
     const double exact = x.roundedTo(F64, Rounding::Nearest);
-    const double rounded = flushedIf(flushes(instruction), x.roundedTo(F32, Rounding::Nearest));
+    const double rounded = flushedIf(flush, x.roundedTo(F32, Rounding::Nearest));
     if (!std::isfinite(rounded)) {
       ASSERT_EQ(outputs[i].value, bitsOfValue(rounded, F32)) << a;
     } else if (rounded == 0) {

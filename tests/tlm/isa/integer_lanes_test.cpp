@@ -4,109 +4,49 @@
 #include <bit>
 #include <numeric>
 
-#include "tests/tlm/isa/lane_bench.hpp"
+#include "tests/support/lane_reference.hpp"
 #include "tlm/isa/lanes/lanes.hpp"
 
 namespace warploom::isa {
 namespace {
 
 using enum Opcode;
-using Big = __int128_t;
 
-Big lowBits(Big x, int bits, bool isSigned) {
-  const Big low = x & ((Big{1} << bits) - 1);
-  return isSigned && low >> (bits - 1) != 0 ? low - (Big{1} << bits) : low;
-}
-
-// `reference` sees sources of the instruction's type, and its result is cut to 32 bits.
-void expectWords(const Instruction& instruction,
-                 const std::function<Big(Big, Big, Big)>& reference) {
-  const bool isSigned = instruction.modifiers.type == Type::S32;
-  expectLanes(instruction, inputsOf(Type::U32, 2000), [&](const LaneInput& in) {
-    return LaneOutput{static_cast<std::uint32_t>(reference(
-        lowBits(in[0], 32, isSigned), lowBits(in[1], 32, isSigned), lowBits(in[2], 32, isSigned)))};
-  });
-}
-
-int shiftCount(Big b) {
-  return static_cast<int>(std::min<Big>(lowBits(b, 32, false), 32));
+void expectWords(Opcode opcode, const Modifiers& modifiers = {}, unsigned signs = 0) {
+  expectReference(makeInstruction(opcode, modifiers, signs), inputsOf(Type::U32, 2000));
 }
 
 TEST(IntegerLanes, MoveSelectAndShiftLeft) {
-  expectWords(makeInstruction(Mov), [](Big a, Big, Big) { return a; });
-  expectWords(makeInstruction(Sel), [](Big a, Big b, Big c) { return c % 2 != 0 ? a : b; });
-  expectWords(makeInstruction(Shl), [](Big a, Big b, Big) { return a << shiftCount(b); });
+  for (const Opcode opcode : {Mov, Sel, Shl}) expectWords(opcode);
 }
 
 TEST(IntegerLanes, NegateSubtractsOrInverts) {
   for (const unsigned signs : {0, 1, 4, 5}) {
-    const bool onA = (signs & 1) != 0;
-    const bool onB = (signs & 4) != 0;
-    const Big flipA = onA ? 0xffff'ffff : 0;
-    const Big flipB = onB ? 0xffff'ffff : 0;
-    expectWords(makeInstruction(Iadd, {}, signs),
-                [&](Big a, Big b, Big) { return (onA ? -a : a) + (onB ? -b : b); });
-    expectWords(makeInstruction(And, {}, signs),
-                [&](Big a, Big b, Big) { return (a ^ flipA) & (b ^ flipB); });
-    expectWords(makeInstruction(Or, {}, signs),
-                [&](Big a, Big b, Big) { return (a ^ flipA) | (b ^ flipB); });
-    expectWords(makeInstruction(Xor, {}, signs),
-                [&](Big a, Big b, Big) { return a ^ flipA ^ b ^ flipB; });
-    expectLanes(
-        makeInstruction(Iaddc, {}, signs), inputsOf(Type::U32, 2000), [&](const LaneInput& in) {
-          const Big sum =
-              lowBits(in[0] ^ flipA, 32, false) + lowBits(in[1] ^ flipB, 32, false) + in[2] % 2;
-          return LaneOutput{static_cast<std::uint32_t>(sum), sum >> 32 != 0};
-        });
+    for (const Opcode opcode : {Iadd, And, Or, Xor, Iaddc}) expectWords(opcode, {}, signs);
   }
 }
 
 TEST(IntegerLanes, MultiplyHalves) {
   for (const bool highA : {false, true}) {
-    for (const bool highB : {false, true}) {
-      expectWords(makeInstruction(Imad16, {.highA = highA, .highB = highB}),
-                  [&](Big a, Big b, Big c) {
-                    return (highA ? a / 65536 : a % 65536) * (highB ? b / 65536 : b % 65536) + c;
-                  });
-    }
+    for (const bool highB : {false, true}) expectWords(Imad16, {.highA = highA, .highB = highB});
   }
 }
 
 TEST(IntegerLanes, TypedOperations) {
   for (const Type type : {Type::U32, Type::S32}) {
-    const bool isSigned = type == Type::S32;
     for (const bool high : {false, true}) {
-      expectWords(makeInstruction(Imad, {.type = type, .high = high}),
-                  [&](Big a, Big b, Big c) { return (a * b >> (high ? 32 : 0)) + c; });
-      expectWords(makeInstruction(Imad24, {.type = type, .high = high}), [&](Big a, Big b, Big c) {
-        return (lowBits(a, 24, isSigned) * lowBits(b, 24, isSigned) >> (high ? 16 : 0)) + c;
-      });
+      for (const Opcode opcode : {Imad, Imad24}) expectWords(opcode, {.type = type, .high = high});
     }
-    expectWords(makeInstruction(Imin, {type}), [](Big a, Big b, Big) { return std::min(a, b); });
-    expectWords(makeInstruction(Imax, {type}), [](Big a, Big b, Big) { return std::max(a, b); });
-    expectWords(makeInstruction(Isad, {type}),
-                [](Big a, Big b, Big c) { return (a < b ? b - a : a - b) + c; });
-    expectWords(makeInstruction(Shr, {type}), [](Big a, Big b, Big) { return a >> shiftCount(b); });
+    for (const Opcode opcode : {Imin, Imax, Isad, Shr}) expectWords(opcode, {type});
   }
 }
 
 TEST(IntegerLanes, ComparisonsAndPredicateLogic) {
-  const LaneInputs inputs = inputsOf(Type::U32, 200);
   for (const Logic logic : {Logic::And, Logic::Or, Logic::Xor}) {
-    const auto combined = [&](bool a, bool b) {
-      return LaneOutput{.predicate = std::array{a && b, a || b, a != b}[static_cast<int>(logic)]};
-    };
-    expectLanes(makeInstruction(Plop, {.logic = logic}), inputs,
-                [&](const LaneInput& in) { return combined(in[0] % 2, in[1] % 2); });
+    expectWords(Plop, {.logic = logic});
     for (const Type type : {Type::U32, Type::S32}) {
       for (std::uint8_t compare = 0; compare < 6; ++compare) {
-        const Modifiers modifiers{.type = type, .compare = Compare{compare}, .logic = logic};
-        expectLanes(makeInstruction(Isetp, modifiers), inputs, [&](const LaneInput& in) {
-          const Big a = lowBits(in[0], 32, type == Type::S32);
-          const Big b = lowBits(in[1], 32, type == Type::S32);
-          const std::array results{a == b, a != b, (a < b), a <= b, (a > b), a >= b};
-          return combined(results[compare], in[2] % 2);
-        });
+        expectWords(Isetp, {.type = type, .compare = Compare{compare}, .logic = logic});
       }
     }
   }

@@ -25,6 +25,9 @@ struct LaneOutput {
 // negate and absolute, where the slot takes them.
 Instruction makeInstruction(Opcode opcode, const Modifiers& modifiers = {}, unsigned signs = 0);
 
+// Zeros, denormals, infinities, NaNs and their neighbours, or the limits of each integer width.
+std::vector<std::uint64_t> edgesOf(Type type);
+
 // Pairs of the type's edge values, then `randomCount` seeded random inputs.
 LaneInputs inputsOf(Type type, unsigned randomCount);
 

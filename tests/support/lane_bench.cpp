@@ -1,4 +1,4 @@
-#include "tests/tlm/isa/lane_bench.hpp"
+#include "tests/support/lane_bench.hpp"
 
 #include <gtest/gtest.h>
 
@@ -141,9 +141,13 @@ Instruction makeInstruction(Opcode opcode, const Modifiers& modifiers, unsigned 
   return instruction;
 }
 
+Values edgesOf(Type type) {
+  return isFloatingPoint(type) ? floatEdges(type) : integerEdges();
+}
+
 LaneInputs inputsOf(Type type, unsigned randomCount) {
   std::mt19937_64 random(7);
-  const Values edges = isFloatingPoint(type) ? floatEdges(type) : integerEdges();
+  const Values edges = edgesOf(type);
   LaneInputs inputs;
   for (const std::uint64_t b : edges) {
     for (const std::uint64_t a : edges) inputs.push_back({a, b, edges[random() % edges.size()]});
