@@ -52,12 +52,31 @@ void checkShape(const Config& config, const LoadedKernel& kernel, const LaunchSh
     fail(cudaErrorLaunchOutOfResources, "{}: a block has {} threads, but __launch_bounds__ says {}",
          titleOf(kernel), shape.block.volume(), kernel.maxThreads);
   }
+}
+
+// The limits may allow a block that no SM can hold. Registers are left to fitRegisters.
+void checkFootprint(const Config& config, const LoadedKernel& kernel, const LaunchShape& shape) {
   const std::uint64_t dynamic = shape.dynamicSharedBytes;
   if (dynamic > config.shared.bytes || kernel.sharedBytes + dynamic > config.shared.bytes) {
     fail(cudaErrorInvalidConfiguration,
          "{}: a block needs {} bytes of shared memory for variables and arguments and {} dynamic "
          "ones, but shared.bytes is {}",
          titleOf(kernel), kernel.sharedBytes, dynamic, config.shared.bytes);
+  }
+  const unsigned threads = shape.block.volume();
+  const unsigned sharedBytes = kernel.sharedBytes + dynamic;
+  const SmResources footprint =
+      footprintOf(config, {.threads = threads, .sharedBytes = sharedBytes});
+  if (footprint.warps > config.sm.warps) {
+    fail(cudaErrorLaunchOutOfResources,
+         "{}: a block of {} threads has {} warps, but sm.warps is {}", titleOf(kernel), threads,
+         footprint.warps, config.sm.warps);
+  }
+  if (footprint.sharedBytes > config.shared.bytes) {
+    fail(cudaErrorLaunchOutOfResources,
+         "{}: shared.unit rounds a block's {} bytes of shared memory up to {}, but shared.bytes is "
+         "{}",
+         titleOf(kernel), sharedBytes, footprint.sharedBytes, config.shared.bytes);
   }
 }
 
@@ -101,6 +120,7 @@ WlLaunchPacket packetFor(const Module& module, const LoadedKernel& kernel,
 void Launcher::launch(Module& module, const std::string& name, const LaunchShape& shape,
                       void* const* arguments) {
   checkShape(config_, module.kernel(name), shape);
+  checkFootprint(config_, module.kernel(name), shape);
   const LoadedKernel& kernel = fitRegisters(module, name, shape.block.volume());
   device_.launch(packetFor(module, kernel, shape), pack(kernel, arguments).data(),
                  {&kernel, &module.origin(), shape.block},

@@ -81,6 +81,13 @@ TEST_P(Scenario, AnOversizedLaunchNamesTheLimit) {
   EXPECT_EQ(kernels().size(), 1);
 }
 
+TEST_P(Scenario, ABlockThatNoSmHoldsNamesTheResource) {
+  EXPECT_THAT(
+      errorsOf("launchMoreThanAnSmHolds", 0, {"--set", "sm.warps=1", "--set", "shared.bytes=1200"}),
+      AllOf(HasSubstr("33 threads has 2 warps, but sm.warps is 1"),
+            HasSubstr("up to 1536, but shared.bytes is 1200")));
+}
+
 TEST_P(Scenario, TooManyArgumentsNameTheLimit) {
   EXPECT_THAT(errorsOf("passTooMuch", 1),
               HasSubstr("400 bytes, but limits.parameter_bytes is 256"));

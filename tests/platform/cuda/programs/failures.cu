@@ -31,6 +31,17 @@ SCENARIO(launchTooMuch) {
   EXPECT(download(out, 1)[0] == 1);
 }
 
+// For an SM with one warp slot, whose shared memory ends inside its third unit of 512 bytes.
+SCENARIO(launchMoreThanAnSmHolds) {
+  int* out = zeros<int>(1);
+  store<<<1, 33>>>(out);
+  RETURNS(cudaErrorLaunchOutOfResources, cudaGetLastError());
+  store<<<1, 1, 1024>>>(out);
+  RETURNS(cudaErrorLaunchOutOfResources, cudaGetLastError());
+  store<<<1, 32, 512>>>(out);
+  EXPECT(download(out, 1)[0] == 1);
+}
+
 SCENARIO(storeToUnmapped) {
   int* out = zeros<int>(1);
   store<<<1, 1>>>(out);
