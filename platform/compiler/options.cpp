@@ -68,6 +68,8 @@ void addLibrary(Options& options, Value name) {
   addLinkerFlag(options, "-l" + name);
 }
 
+void ignore(Options& /*options*/, Value /*value*/) {}
+
 struct Flag {
   std::string_view name;
   std::string_view longName;
@@ -86,11 +88,15 @@ constexpr Flag kFlags[] = {
   {"-U", "--undefine-macro", "NAME", "Undefine a macro", [](Options& o, Value v) { o.common.push_back("-U" + v); }},
   {"-O", "--optimize", "LEVEL", "Optimise host code (2); device code always is", setOptimisation},
   {"-g", "--debug", "", "Debug information for host code", [](Options& o, Value) { o.host.emplace_back("-g"); }},
+  {"-G", "--device-debug", "", "No effect: device code stays optimised", ignore},
+  {"-lineinfo", "--generate-line-info", "", "No effect: messages name lines of the PTX", ignore},
   {"-w", "--disable-warnings", "", "No warnings", [](Options& o, Value) { o.common.emplace_back("-w"); }},
   {"-std", "--std", "c++NN", "The C++ standard (c++17)", [](Options& o, Value v) { o.standard = v; }},
   {"-arch", "--gpu-architecture", "sm_NN", "The architecture that the source sees (sm_70)", setArchitecture},
   {"-gencode", "--generate-code", "arch=compute_NN,...", "As -arch; the last one counts", setGeneratedCode},
-  {"-m64", "--m64", "", "64-bit pointers, as always", [](Options&, Value) {}},
+  {"-m64", "--m64", "", "64-bit pointers, as always", ignore},
+  {"-extended-lambda", "--extended-lambda", "", "Device lambdas, as always", ignore},
+  {"-expt-relaxed-constexpr", "--expt-relaxed-constexpr", "", "constexpr functions in device code, as always", ignore},
   {"-Xcompiler", "--compiler-options", "A,B", "Flags for the host compiler", addHostFlags},
   {"-Xlinker", "--linker-options", "A,B", "Flags for the linker", addLinkerFlags},
   {"-l", "--library", "NAME", "Link a library; the CUDA runtime always is", addLibrary},
@@ -99,7 +105,7 @@ constexpr Flag kFlags[] = {
 // clang-format on
 
 // These would otherwise pass for -l or -o with a value.
-constexpr std::string_view kLookalikes[] = {"-lineinfo", "-lib", "-link", "-ltoir", "-odir"};
+constexpr std::string_view kLookalikes[] = {"-lib", "-link", "-ltoir", "-odir"};
 
 InputKind kindOf(const std::filesystem::path& file) {
   const std::string extension = file.extension();

@@ -43,10 +43,18 @@ TEST(Options, LibrariesKeepTheirPlaceAndNvidiasAreDropped) {
   EXPECT_EQ(parse({"-gencode", "arch=compute_80,code=sm_80", "k.cu"}).architecture, 80);
 }
 
+TEST(Options, FlagsWithoutEffectReachNoTool) {
+  const Options options =
+      parse({"-G", "-lineinfo", "--extended-lambda", "--expt-relaxed-constexpr", "k.cu"});
+  EXPECT_THAT(options.inputs, ElementsAre(Field(&Input::text, "k.cu")));
+  EXPECT_THAT(options.host, ElementsAre("-O2"));
+  EXPECT_THAT(options.common, ElementsAre());
+}
+
 TEST(Options, MistakesAreNamed) {
   const std::pair<Arguments, const char*> mistakes[] = {
       {{"k.cu", "--frobnicate"}, "unknown flag --frobnicate"},
-      {{"k.cu", "-lineinfo"}, "unknown flag -lineinfo"},
+      {{"k.cu", "-link"}, "unknown flag -link"},
       {{"k.cu", "-"}, "unknown flag -"},
       {{"k.cu", "-o"}, "-o needs a value"},
       {{"k.cu", "-O9"}, "level from 0 to 3"},
