@@ -73,11 +73,16 @@ class ShortExample : public Example {};
 
 TEST_P(ShortExample, GivesTheSameStatisticsWhenEveryUnitWakesOnEveryEdge) {
   for (const std::string& chip : Arguments{"gt200", variant("odd_clocks")}) {
-    const json asleep = runToPass({"--gpu", chip}).statistics;
-    const json awake =
-        runToPass({"--gpu", chip, "--set", "simulation.wake_every_cycle=true"}).statistics;
-    EXPECT_THAT(json::diff(asleep, awake), testing::SizeIs(1)) << "only the key itself may differ";
-    EXPECT_EQ(asleep.at("kernels"), awake.at("kernels")) << chip;
+    for (const std::string& mode : Arguments{"timed", "fast"}) {
+      Arguments options{"--gpu", chip, "--mode", mode};
+      SCOPED_TRACE(testing::PrintToString(options));
+      const json asleep = runToPass(options).statistics;
+      options.insert(options.end(), {"--set", "simulation.wake_every_cycle=true"});
+      const json awake = runToPass(options).statistics;
+      EXPECT_THAT(json::diff(asleep, awake), testing::SizeIs(1))
+          << "only the key itself may differ";
+      EXPECT_EQ(asleep.at("kernels"), awake.at("kernels"));
+    }
   }
 }
 
