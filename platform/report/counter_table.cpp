@@ -54,7 +54,7 @@ constexpr auto kTable = std::to_array<CounterInfo>({
   {LoadTransactions, "load_transactions", "transactions", kTimed, "Transactions that the LSUs made of global and local loads"},
   {StoreTransactions, "store_transactions", "transactions", kTimed, "Transactions that they made of stores"},
   {AtomicTransactions, "atomic_transactions", "transactions", kTimed, "Transactions that they made of atomics"},
-  {RequestedBytes, "requested_bytes", "bytes", kTimed, "What lanes asked the LSUs for; bytes that several lanes ask for count once"},
+  {RequestedBytes, "requested_bytes", "bytes", kTimed, "What lanes asked the LSUs for, counted per transaction: bytes that several of its lanes ask for count once"},
   {TransactionBytes, "transaction_bytes", "bytes", kTimed, "What the LSUs' transactions moved"},
   {InstructionCacheHits, "instruction_cache_hits", "look-ups", kTimed, "Fetches that found their line"},
   {InstructionCacheMisses, "instruction_cache_misses", "look-ups", kTimed, "Fetches that did not"},
