@@ -6,6 +6,9 @@
 namespace warploom::cuda {
 namespace {
 
+// clang registers a file's kernels and variables after it has constructed the file's globals.
+constexpr const char* kTooEarly = "a global's constructor cannot use those of its own file yet";
+
 // What compilers pass to __cudaRegisterFatBinary.
 struct FatBinaryWrapper {
   int magic;
@@ -29,7 +32,8 @@ void Registry::removeImage(const Image* image) {
 const Symbol& Registry::kernel(const void* standIn) const {
   const auto found = kernels_.find(standIn);
   if (found == kernels_.end()) {
-    fail(cudaErrorInvalidDeviceFunction, "{} is not a __global__ function", standIn);
+    fail(cudaErrorInvalidDeviceFunction, "{} is not a __global__ function ({})", standIn,
+         kTooEarly);
   }
   return found->second;
 }
@@ -38,8 +42,9 @@ const Symbol& Registry::variable(const void* standIn) const {
   const auto found = variables_.find(standIn);
   if (found == variables_.end()) {
     fail(cudaErrorInvalidSymbol,
-         "{} is not a __device__ or __constant__ variable; pass the variable itself, not its name",
-         standIn);
+         "{} is not a __device__ or __constant__ variable; pass the variable itself, not its name "
+         "({})",
+         standIn, kTooEarly);
   }
   return found->second;
 }

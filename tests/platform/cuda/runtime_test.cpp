@@ -171,6 +171,13 @@ TEST_F(RuntimeTest, ACallAfterShutdownIsRefused) {
   EXPECT_EQ(execute({WARPLOOM_CASES, "freeAfterExit"}).out, "PASS\ncudaErrorCudartUnloading\n");
 }
 
+TEST_F(RuntimeTest, ALaunchFromAGlobalsConstructorIsExplained) {
+  const Outcome outcome =
+      execute({"env", "LAUNCH_BEFORE_MAIN=1", WARPLOOM_CASES, "launchBeforeMain"});
+  EXPECT_EQ(outcome.out, "PASS\n");
+  EXPECT_THAT(outcome.err, HasSubstr("a global's constructor"));
+}
+
 TEST_F(RuntimeTest, QueriesNeedNoModelAndTheDefaultIsG80) {
   const Outcome outcome = execute({WARPLOOM_CASES, "askForPropertiesOnly"});
   EXPECT_EQ(outcome.out, "16 SMs\nPASS\n");
