@@ -116,12 +116,11 @@ Value parseValue(const Key& key, std::string_view text) {
   }
   if (text == "true" || text == "false") return text == "true";
   double number = 0;
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(
-      text.data(), last,
-      number);  // NOLINT(bugprone-suspicious-stringview-data-usage): the end is given
+  std::string typed(text);
+  const char* last = typed.data() + typed.size();
+  const auto [end, error] = std::from_chars(typed.data(), last, number);
   if (error == std::errc() && end == last) return number;
-  return std::string(text);
+  return typed;
 }
 
 }  // namespace warploom
