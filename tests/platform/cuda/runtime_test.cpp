@@ -81,6 +81,13 @@ TEST_P(Scenario, AnOversizedLaunchNamesTheLimit) {
   EXPECT_EQ(kernels().size(), 1);
 }
 
+TEST_P(Scenario, ABlockThatNoSmHoldsNamesTheResource) {
+  EXPECT_THAT(
+      errorsOf("launchMoreThanAnSmHolds", 0, {"--set", "sm.warps=1", "--set", "shared.bytes=1200"}),
+      AllOf(HasSubstr("33 threads has 2 warps, but sm.warps is 1"),
+            HasSubstr("up to 1536, but shared.bytes is 1200")));
+}
+
 TEST_P(Scenario, TooManyArgumentsNameTheLimit) {
   EXPECT_THAT(errorsOf("passTooMuch", 1),
               HasSubstr("400 bytes, but limits.parameter_bytes is 256"));
@@ -162,6 +169,13 @@ TEST_F(RuntimeTest, AProgramsOwnFailureStatusStands) {
 
 TEST_F(RuntimeTest, ACallAfterShutdownIsRefused) {
   EXPECT_EQ(execute({WARPLOOM_CASES, "freeAfterExit"}).out, "PASS\ncudaErrorCudartUnloading\n");
+}
+
+TEST_F(RuntimeTest, ALaunchFromAGlobalsConstructorIsExplained) {
+  const Outcome outcome =
+      execute({"env", "LAUNCH_BEFORE_MAIN=1", WARPLOOM_CASES, "launchBeforeMain"});
+  EXPECT_EQ(outcome.out, "PASS\n");
+  EXPECT_THAT(outcome.err, HasSubstr("a global's constructor"));
 }
 
 TEST_F(RuntimeTest, QueriesNeedNoModelAndTheDefaultIsG80) {
