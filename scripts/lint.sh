@@ -25,7 +25,7 @@ check_warnings_and_tidy() {
 # Runs every check, the quick ones first, so that one pass shows all there is to mend.
 run_lint() {
   local check failed=()
-  for check in format shell layers warnings_and_tidy; do
+  for check in format shell layers rtl warnings_and_tidy; do
     say "checking ${check//_/ }"
     "check_$check" || failed+=("$check")
   done

@@ -18,10 +18,10 @@ module sp_lane #(
   localparam logic [6:0] Cuts = DEPTH == 1 ? 7'b0000000
                               : DEPTH == 2 ? 7'b0001000
                               : DEPTH == 3 ? 7'b0010010
-                              : DEPTH == 4 ? 7'b0101010
+                              : DEPTH == 4 ? 7'b0010101
                               : DEPTH == 5 ? 7'b0101011
-                              : DEPTH == 6 ? 7'b1101011
-                              : DEPTH == 7 ? 7'b1111011 : 7'b1111111;
+                              : DEPTH == 6 ? 7'b0101111
+                              : DEPTH == 7 ? 7'b1101111 : 7'b1111111;
 
   // How many stages a beat has behind it when it enters each step.
   localparam int AtMultiply = 32'(Cuts[6]);
