@@ -10,6 +10,7 @@ include(cmake/Dependencies.cmake)
 add_subdirectory(firmware)
 add_subdirectory(tlm)
 add_subdirectory(rtl)
+add_subdirectory(traces)
 add_subdirectory(toolchain)
 add_subdirectory(platform)
 

@@ -1,5 +1,6 @@
 add_subdirectory(host)
 add_subdirectory(report)
+add_subdirectory(tracing)
 add_subdirectory(compiler)
 add_subdirectory(cli)
 add_subdirectory(cuda)

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$1"
 
-PARTS='firmware|tlm|rtl|toolchain|platform|tests'
+PARTS='firmware|tlm|rtl|traces|toolchain|platform|tests'
 status=0
 
 # includes FOLDER PATTERN: the includes under the folder whose argument starts with the pattern.
@@ -32,7 +32,8 @@ only tlm/config 'tlm/config/|tlm/isa/'
 only tlm/isa 'tlm/isa/|tlm/config/'
 only toolchain 'toolchain/|tlm/isa/|tlm/config/'
 only rtl 'rtl/|tlm/'
-only platform 'platform/|rtl/|toolchain/|tlm/|firmware/'
+only traces 'traces/|tlm/|firmware/include/'
+only platform 'platform/|rtl/|traces/|toolchain/|tlm/|firmware/'
 
 complain 'the model must not know the driver' < <(includes tlm '.*/driver\.h')
 for folder in firmware tlm/config tlm/isa toolchain platform/cli; do

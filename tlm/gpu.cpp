@@ -78,4 +78,20 @@ Probe<isa::Launch, isa::Fault>& Gpu::kernelFinished() {
   return units_->frontEnd.kernelFinished();
 }
 
+Probe<unsigned, isa::Dim3>& Gpu::blockStarted() {
+  return units_->frontEnd.blockStarted();
+}
+
+Probe<unsigned, isa::Dim3>& Gpu::blockFinished() {
+  return units_->frontEnd.blockFinished();
+}
+
+Probe<CopyJob, sc_core::sc_time>& Gpu::copyStarted() {
+  return units_->frontEnd.copyStarted();
+}
+
+Probe<CopyJob, sc_core::sc_time>& Gpu::copyFinished() {
+  return units_->frontEnd.copyFinished();
+}
+
 }  // namespace warploom

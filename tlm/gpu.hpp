@@ -13,6 +13,8 @@
 
 namespace warploom {
 
+struct CopyJob;
+
 // Everything counted since time zero.
 struct GpuCounters {
   std::uint64_t shaderCycles = 0;
@@ -40,6 +42,11 @@ class Gpu : public sc_core::sc_module {
   // When the distributor takes a launch, and when its last store has been acknowledged.
   Probe<isa::Launch>& kernelStarted();
   Probe<isa::Launch, isa::Fault>& kernelFinished();
+  // As the distributor and the copy engine describe them.
+  Probe<unsigned, isa::Dim3>& blockStarted();
+  Probe<unsigned, isa::Dim3>& blockFinished();
+  Probe<CopyJob, sc_core::sc_time>& copyStarted();
+  Probe<CopyJob, sc_core::sc_time>& copyFinished();
 
  private:
   struct Units;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <systemc>
@@ -12,6 +13,8 @@
 #include "traces/signal.hpp"
 
 namespace warploom {
+
+class Recording;
 
 struct DumpOptions {
   std::string path;  // FST if it ends in .fst, and else VCD
@@ -55,15 +58,21 @@ class Dump {
 
   // It records while it is enabled, as at first, and inside the window.
   void enable(bool enabled);
+  // Writes what lies before the present time, as setting a value does too.
+  void catchUp();
   // Ends the file at the present time. Throws std::runtime_error if any of it could not be written.
   void close();
 
   [[nodiscard]] std::vector<std::string> unmatchedModules() const;
   [[nodiscard]] bool hasRecorded() const;
+  // The time of the file's last instant, if its size ended it.
+  [[nodiscard]] std::optional<std::uint64_t> limitReachedAt() const;
 
  private:
-  class State;
-  std::unique_ptr<State> state_;
+  Signal declare(SignalDeclaration signal, std::uint64_t rest);
+
+  std::unique_ptr<Recording> recording_;
+  std::vector<std::string> modules_;
 };
 
 }  // namespace warploom

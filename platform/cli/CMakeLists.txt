@@ -4,6 +4,7 @@ add_executable(warploom
   gpus.cpp
   keys.cpp
   main.cpp
+  outputs.cpp
   program.cpp
   run.cpp)
 target_link_libraries(warploom PRIVATE

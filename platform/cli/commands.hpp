@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "platform/cli/child_process.hpp"
+#include "platform/report/trace_options.hpp"
 #include "tlm/base/mode.hpp"
 
 namespace warploom::cli {
@@ -19,6 +20,7 @@ struct RunRequest {
   Mode mode = Mode::Timed;
   bool strict = false;
   std::string statistics;
+  report::TraceOptions traces;
   std::string program;
   std::vector<std::string> arguments;
 };

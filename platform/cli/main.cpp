@@ -25,6 +25,18 @@ std::string whyNoFileName(const std::string& name) {
   return name.empty() ? "a file's name cannot be empty" : "";
 }
 
+// A check for the parser, which puts the option's name before what `parse` has to say.
+std::function<std::string(const std::string&)> acceptedBy(auto parse) {
+  return [parse](const std::string& text) -> std::string {
+    try {
+      parse(text);
+      return "";
+    } catch (const std::runtime_error& error) {
+      return error.what();
+    }
+  };
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -70,6 +82,43 @@ class CommandLine {
         ->allow_extra_args(false);
   }
 
+  void addTraceOptions(CLI::App& run) {
+    report::TraceOptions& traces = request_.traces;
+    CLI::Option* vcd = run.add_option("--vcd", traces.vcd,
+                                      "Write waveforms for GTKWave; as FST if FILE ends in .fst")
+                           ->type_name("FILE")
+                           ->check(whyNoFileName);
+    run.add_option("--vcd-module", traces.modules,
+                   "Only these signals, as in 'sm0'; may be repeated")
+        ->type_name("PATTERN")
+        ->allow_extra_args(false)
+        ->check(acceptedBy(report::checkPattern))
+        ->needs(vcd);
+    run.add_option("--vcd-kernel", traces.kernels,
+                   "Only during this kernel or launch; may be repeated")
+        ->type_name("PATTERN|N")
+        ->allow_extra_args(false)
+        ->check(acceptedBy(report::checkPattern))
+        ->check(acceptedBy(report::launchNumberIn))
+        ->needs(vcd);
+    run.add_option_function<std::string>(
+           "--vcd-window",
+           [&traces](const std::string& text) { traces.window = report::parseWindow(text); },
+           "Only between these simulated times, as in 20us:25us")
+        ->type_name("FROM:TO")
+        ->check(acceptedBy(report::parseWindow))
+        ->needs(vcd);
+    run.add_option("--timeline", traces.timeline, "Write copies, kernels and blocks for Perfetto")
+        ->type_name("FILE")
+        ->check(whyNoFileName);
+    run.add_option_function<std::string>(
+           "--trace-limit",
+           [&traces](const std::string& text) { traces.limitBytes = report::parseSize(text); },
+           "End the waveforms and the timeline at this size (default: 250MB)")
+        ->type_name("SIZE")
+        ->check(acceptedBy(report::parseSize));
+  }
+
   void addRun() {
     CLI::App* run = add("run", "Run a CUDA program on a simulated GPU");
     addGpuOptions(*run);
@@ -81,13 +130,17 @@ class CommandLine {
     run->add_option("--stats", request_.statistics, "Write every figure and counter as JSON")
         ->type_name("FILE")
         ->check(whyNoFileName);
+    addTraceOptions(*run);
     run->add_option("PROGRAM", request_.program, "A .cu file, or an executable from 'warploom cc'")
         ->type_name("")
         ->required();
     run->footer(
         "Everything after PROGRAM is passed to it. Standard output and exit status are its own.");
-    run->callback([this] {
+    run->callback([this, run] {
       request_.mode = mode_ == "fast" ? Mode::Fast : Mode::Timed;
+      if (run->count("--trace-limit") != 0 && !request_.traces.isOn()) {
+        throw CLI::RequiresError("--trace-limit", "--vcd or --timeline");
+      }
       request_.arguments = passedOn_;
       ending_ = runProgram(request_);
     });

@@ -3,9 +3,9 @@
 #include <cstdio>
 
 #include "platform/cli/commands.hpp"
+#include "platform/cli/outputs.hpp"
 #include "platform/cli/program.hpp"
 #include "platform/compiler/temporary_directory.hpp"
-#include "platform/report/output_file.hpp"
 #include "platform/report/run_options.hpp"
 #include "tlm/config/load.hpp"
 
@@ -15,8 +15,11 @@ namespace {
 namespace fs = std::filesystem;
 
 void warnOfUnusedModel(const RunRequest& request, bool builtHere) {
+  const char* consequence = !request.statistics.empty() ? ", so there are no statistics"
+                            : request.traces.isOn()     ? ", so nothing was traced"
+                                                        : "";
   fmt::print(stderr, "warploom: warning: '{}' never reached the model{}: it made no CUDA call{}\n",
-             request.program, request.statistics.empty() ? "" : ", so there are no statistics",
+             request.program, consequence,
              builtHere ? " that needs the GPU"
                        : " that needs the GPU, or was not built with 'warploom cc'");
 }
@@ -28,9 +31,10 @@ Ending runProgram(const RunRequest& request) {
                              .mode = request.mode,
                              .strict = request.strict,
                              .statistics = request.statistics,
-                             .receipt = {}};
-  if (!options.statistics.empty()) report::checkWritable(options.statistics);
+                             .receipt = {},
+                             .traces = request.traces};
   const fs::path program = findProgram(request.program);
+  checkOutputs(options, program);
 
   const compiler::TemporaryDirectory scratch;
   options.receipt = scratch.path() / "reached the model";

@@ -21,7 +21,7 @@ add_library(warploom_cudart SHARED
 target_include_directories(warploom_cudart PRIVATE
   ${PROJECT_SOURCE_DIR}/toolchain/cuda/include)
 target_link_libraries(warploom_cudart PRIVATE
-  warploom_compiler warploom_host warploom_report warploom_toolchain fmt::fmt)
+  warploom_compiler warploom_host warploom_report warploom_toolchain warploom_tracing fmt::fmt)
 
 # It stays loaded, since its exit handler must run.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

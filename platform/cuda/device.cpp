@@ -9,6 +9,9 @@ namespace warploom::cuda {
 Device::Device(const report::RunOptions& options)
     : host_(options.config, options.mode), recorder_(host_.gpu(), options) {
   host_.onProgress([this] { recorder_.showProgress(); });
+  if (!options.traces.isOn()) return;
+  traces_.emplace(host_.gpu(), options.traces, [this] { return recorder_.kernelName(); });
+  host_.simulateWith([this](const sc_core::sc_time& duration) { traces_->simulate(duration); });
 }
 
 void Device::check(WlStatus status) {
@@ -60,6 +63,11 @@ void Device::recover() {
   check(wlRecover(driver()));
   recorder_.withdrawAll();
   queued_.clear();
+}
+
+bool Device::writeReport() {
+  const bool tracesAreWhole = !traces_ || traces_->finish();
+  return recorder_.finish() && tracesAreWhole;
 }
 
 const LaunchSite* Device::unfinishedLaunch() {

@@ -1,11 +1,13 @@
 // The GPU as the runtime sees it: the driver, with its failures turned into Errors.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "platform/cuda/fault_message.hpp"
 #include "platform/host/native_host.hpp"
 #include "platform/report/recorder.hpp"
+#include "platform/tracing/trace_session.hpp"
 
 namespace warploom::cuda {
 
@@ -28,8 +30,8 @@ class Device {
   // Drops all work, and clears a fault.
   void recover();
 
-  // The summary and the statistics; false if those could not be written.
-  [[nodiscard]] bool writeReport() { return recorder_.finish(); }
+  // The traces, the summary and the statistics; false if a file could not be written.
+  [[nodiscard]] bool writeReport();
 
  private:
   // The fence behind each launch tells, after a fault, which one was running.
@@ -42,6 +44,7 @@ class Device {
 
   NativeHost host_;
   report::Recorder recorder_;
+  std::optional<TraceSession> traces_;
   std::vector<QueuedLaunch> queued_;
 };
 

@@ -53,6 +53,7 @@ class NativeHost::Machine : public sc_core::sc_module {
   const sc_time callTime;
   const sc_time nanosecond{1, sc_core::SC_NS};
   std::function<void()> onProgress;
+  std::function<void(const sc_time&)> simulate = [](const sc_time& time) { sc_start(time); };
   std::unique_ptr<WlDevice> device;
 
   Machine(const sc_core::sc_module_name& name, const Config& config, Mode mode)
@@ -118,7 +119,7 @@ bool NativeHost::Machine::runUntilIdle() {
 void NativeHost::Machine::runSlice() {
   const isa::ScopedFloatEnvironment environment;
   try {
-    sc_core::sc_start(slice_);
+    simulate(slice_);
   } catch (const sc_core::sc_report& report) {
     fail(describe(report));
   }
@@ -165,6 +166,10 @@ std::uint64_t NativeHost::nanoseconds() const {
 
 void NativeHost::onProgress(std::function<void()> callback) {
   machine_->onProgress = std::move(callback);
+}
+
+void NativeHost::simulateWith(std::function<void(const sc_time&)> simulate) {
+  machine_->simulate = std::move(simulate);
 }
 
 }  // namespace warploom

@@ -9,6 +9,10 @@
 #include "tlm/base/mode.hpp"
 #include "tlm/config/config.hpp"
 
+namespace sc_core {
+class sc_time;
+}
+
 namespace warploom {
 
 class Gpu;
@@ -44,6 +48,8 @@ class NativeHost {
   // Called during a long wait, every few microseconds of simulated time and outside the SystemC
   // kernel. It may look at gpu(), but must not call the driver.
   void onProgress(std::function<void()> callback);
+  // Has `simulate` called in place of sc_start.
+  void simulateWith(std::function<void(const sc_core::sc_time& duration)> simulate);
 
  private:
   class Machine;

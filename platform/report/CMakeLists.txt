@@ -12,6 +12,7 @@ warploom_library(statistics
     summary.cpp
     summary_rows.cpp
     text.cpp
+    trace_options.cpp
   PUBLIC warploom_config
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
 set_property(SOURCE statistics.cpp

@@ -68,6 +68,8 @@ class Recorder::Watcher {
                                quantity(done[Counter::WarpInstructions])));
   }
 
+  [[nodiscard]] const LaunchRecord& lastLaunch() const { return run_.launches.back(); }
+
   std::deque<LaunchNotes> announced;
 
  private:
@@ -126,6 +128,10 @@ void Recorder::withdrawLast() {
 
 void Recorder::withdrawAll() {
   watcher_->announced.clear();
+}
+
+std::string Recorder::kernelName() const {
+  return readableName(watcher_->lastLaunch().notes.name);
 }
 
 void Recorder::showProgress() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "platform/report/launch_notes.hpp"
 #include "platform/report/run_options.hpp"
@@ -27,6 +28,9 @@ class Recorder {
   // For when announced launches will never start: the driver refused one, or the GPU was reset.
   void withdrawLast();
   void withdrawAll();
+
+  // Of the kernel that started last, as people read it.
+  [[nodiscard]] std::string kernelName() const;
 
   // Give this to NativeHost::onProgress. On a terminal, it keeps a line about a long run up to
   // date.

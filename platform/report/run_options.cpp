@@ -36,11 +36,13 @@ const char* nameOf(Mode mode) {
 }
 
 std::map<std::string, std::string> toEnvironment(const RunOptions& options) {
-  return {{kConfig, toToml(options.config)},
-          {kMode, nameOf(options.mode)},
-          {kStrict, options.strict ? "1" : ""},
-          {kStatistics, absoluteOrEmpty(options.statistics)},
-          {kReceipt, absoluteOrEmpty(options.receipt)}};
+  std::map<std::string, std::string> variables{{kConfig, toToml(options.config)},
+                                               {kMode, nameOf(options.mode)},
+                                               {kStrict, options.strict ? "1" : ""},
+                                               {kStatistics, absoluteOrEmpty(options.statistics)},
+                                               {kReceipt, absoluteOrEmpty(options.receipt)}};
+  variables.merge(toEnvironment(options.traces));
+  return variables;
 }
 
 RunOptions optionsFromEnvironment() {
@@ -49,7 +51,8 @@ RunOptions optionsFromEnvironment() {
           .mode = modeNamed(variable(kMode)),
           .strict = variable(kStrict) == "1",
           .statistics = variable(kStatistics),
-          .receipt = variable(kReceipt)};
+          .receipt = variable(kReceipt),
+          .traces = traceOptionsFromEnvironment()};
 }
 
 }  // namespace warploom::report

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "platform/report/trace_options.hpp"
 #include "tlm/base/mode.hpp"
 #include "tlm/config/config.hpp"
 
@@ -16,6 +17,7 @@ struct RunOptions {
   bool strict = false;               // refuse what the chip lacks, instead of emulating it
   std::filesystem::path statistics;  // empty: write none
   std::filesystem::path receipt;     // created when the program reaches the model; may be empty
+  TraceOptions traces{};
 };
 
 const char* nameOf(Mode mode);

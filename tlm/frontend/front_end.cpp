@@ -82,4 +82,20 @@ Probe<isa::Launch, isa::Fault>& FrontEnd::kernelFinished() {
   return units_->compute.kernelFinished;
 }
 
+Probe<unsigned, isa::Dim3>& FrontEnd::blockStarted() {
+  return units_->compute.blockStarted;
+}
+
+Probe<unsigned, isa::Dim3>& FrontEnd::blockFinished() {
+  return units_->compute.blockFinished;
+}
+
+Probe<CopyJob, sc_core::sc_time>& FrontEnd::copyStarted() {
+  return units_->copy.copyStarted;
+}
+
+Probe<CopyJob, sc_core::sc_time>& FrontEnd::copyFinished() {
+  return units_->copy.copyFinished;
+}
+
 }  // namespace warploom

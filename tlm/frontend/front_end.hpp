@@ -13,6 +13,8 @@
 
 namespace warploom {
 
+struct CopyJob;
+
 // Host interface, command processor, copy engine and compute work distributor.
 class FrontEnd : public sc_core::sc_module {
  public:
@@ -35,6 +37,10 @@ class FrontEnd : public sc_core::sc_module {
   [[nodiscard]] Counters counters() const;
   Probe<isa::Launch>& kernelStarted();
   Probe<isa::Launch, isa::Fault>& kernelFinished();
+  Probe<unsigned, isa::Dim3>& blockStarted();
+  Probe<unsigned, isa::Dim3>& blockFinished();
+  Probe<CopyJob, sc_core::sc_time>& copyStarted();
+  Probe<CopyJob, sc_core::sc_time>& copyFinished();
 
  private:
   struct Units;

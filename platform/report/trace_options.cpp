@@ -1,0 +1,122 @@
+#include "platform/report/trace_options.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <span>
+#include <sstream>
+#include <string_view>
+
+#include "tlm/config/config.hpp"
+
+namespace warploom::report {
+namespace {
+
+constexpr const char* kVcd = "WARPLOOM_VCD";
+constexpr const char* kModules = "WARPLOOM_VCD_MODULES";
+constexpr const char* kKernels = "WARPLOOM_VCD_KERNELS";
+constexpr const char* kWindow = "WARPLOOM_VCD_WINDOW";
+constexpr const char* kTimeline = "WARPLOOM_TIMELINE";
+constexpr const char* kLimit = "WARPLOOM_TRACE_LIMIT";
+
+struct Unit {
+  std::string_view name;
+  double size;
+};
+
+constexpr Unit kTimeUnits[] = {{"ps", 1e-3}, {"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
+constexpr Unit kSizeUnits[] = {{"B", 1}, {"kB", 1e3}, {"MB", 1e6}, {"GB", 1e9}};
+constexpr double kLargest = 1e15;  // as picoseconds, such a time still fits 64 bits
+
+double parseQuantity(std::string_view text, std::span<const Unit> units) {
+  double number = 0;
+  const char* const end = text.data() + text.size();
+  const auto [unitStart, error] = std::from_chars(text.data(), end, number);
+  std::vector<std::string_view> names;
+  for (const auto& [name, size] : units) {
+    names.push_back(name);
+    if (error != std::errc() || name != std::string_view(unitStart, end)) continue;
+    if (number >= 0 && number * size <= kLargest) return number * size;
+    throw ConfigError(fmt::format("'{}' is out of range", text));
+  }
+  throw ConfigError(
+      fmt::format("'{}' must be a number followed by one of {}", text, fmt::join(names, ", ")));
+}
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::vector<std::string> linesOf(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+}  // namespace
+
+TimeWindow parseWindow(const std::string& text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string::npos) {
+    throw ConfigError(fmt::format("'{}' must be FROM:TO, as in 20us:25us", text));
+  }
+  TimeWindow window;
+  if (colon > 0) window.fromNs = parseQuantity(text.substr(0, colon), kTimeUnits);
+  if (colon + 1 < text.size()) window.untilNs = parseQuantity(text.substr(colon + 1), kTimeUnits);
+  if (window.untilNs && *window.untilNs <= window.fromNs) {
+    throw ConfigError(fmt::format("'{}' must end later than it starts", text));
+  }
+  return window;
+}
+
+std::uint64_t parseSize(const std::string& text) {
+  const double bytes = parseQuantity(text, kSizeUnits);
+  if (bytes < 1) throw ConfigError(fmt::format("'{}' leaves room for nothing", text));
+  return static_cast<std::uint64_t>(bytes);
+}
+
+void checkPattern(const std::string& text) {
+  if (text.empty() || text.find('\n') != std::string::npos) {
+    throw ConfigError("a pattern must be one line, and not empty");
+  }
+}
+
+std::optional<std::uint64_t> launchNumberIn(const std::string& kernel) {
+  if (kernel.find_first_not_of("0123456789") != std::string::npos) return std::nullopt;
+  std::uint64_t number = 0;
+  std::from_chars(kernel.data(), kernel.data() + kernel.size(), number);
+  if (number == 0) {
+    throw ConfigError(fmt::format("there is no launch {}: they are counted from 1", kernel));
+  }
+  return number;
+}
+
+std::map<std::string, std::string> toEnvironment(const TraceOptions& options) {
+  const auto absolute = [](const std::filesystem::path& path) {
+    return path.empty() ? std::string() : std::filesystem::absolute(path).string();
+  };
+  const auto& [fromNs, untilNs] = options.window;
+  return {{kVcd, absolute(options.vcd)},
+          {kModules, fmt::to_string(fmt::join(options.modules, "\n"))},
+          {kKernels, fmt::to_string(fmt::join(options.kernels, "\n"))},
+          {kWindow, fmt::format("{}ns:{}", fromNs, untilNs ? fmt::format("{}ns", *untilNs) : "")},
+          {kTimeline, absolute(options.timeline)},
+          {kLimit, fmt::format("{}B", options.limitBytes)}};
+}
+
+TraceOptions traceOptionsFromEnvironment() {
+  TraceOptions options;
+  options.vcd = variable(kVcd);
+  options.modules = linesOf(variable(kModules));
+  options.kernels = linesOf(variable(kKernels));
+  options.timeline = variable(kTimeline);
+  if (const std::string text = variable(kWindow); !text.empty()) options.window = parseWindow(text);
+  if (const std::string text = variable(kLimit); !text.empty())
+    options.limitBytes = parseSize(text);
+  return options;
+}
+
+}  // namespace warploom::report

@@ -1,0 +1,83 @@
+#include "platform/tracing/waveforms.hpp"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "platform/report/text.hpp"
+#include "traces/layout.hpp"
+
+namespace warploom {
+namespace {
+
+using sc_core::sc_time;
+
+DumpOptions dumpOptionsOf(const report::TraceOptions& options) {
+  const auto& [fromNs, untilNs] = options.window;
+  DumpOptions dump{.path = options.vcd,
+                   .modules = options.modules,
+                   .from = sc_time(fromNs, sc_core::SC_NS).value(),
+                   .limitBytes = options.limitBytes};
+  if (untilNs) dump.until = sc_time(*untilNs, sc_core::SC_NS).value();
+  return dump;
+}
+
+}  // namespace
+
+Waveforms::Waveforms(Gpu& gpu, const report::TraceOptions& options,
+                     std::function<std::string()> kernelName)
+    : options_(dumpOptionsOf(options)), dump_(options_), signals_(gpu, dump_) {
+  if (options.kernels.empty()) return;
+  for (const std::string& kernel : options.kernels) {
+    kernels_.push_back({kernel, report::launchNumberIn(kernel)});
+  }
+  dump_.enable(false);
+  gpu.kernelStarted().attach(
+      [this, name = std::move(kernelName)](const isa::Launch&) { startKernel(name()); });
+  gpu.kernelFinished().attach(
+      [this](const isa::Launch&, const isa::Fault&) { dump_.enable(false); });
+}
+
+void Waveforms::startKernel(const std::string& name) {
+  ++launches_;
+  for (auto& [pattern, launch, isMet] : kernels_) {
+    if (launch ? launch == launches_
+               : pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0) {
+      isMet = true;
+      dump_.enable(true);
+    }
+  }
+}
+
+void Waveforms::close() {
+  dump_.close();
+  // Nothing belongs beside a pipe or a device.
+  if (std::filesystem::is_regular_file(options_.path)) writeLayout(signals_, options_);
+}
+
+std::vector<std::string> Waveforms::unmetModules() const {
+  std::vector<std::string> unmet = dump_.unmatchedModules();
+  for (std::string& each : unmet) each = fmt::format("--vcd-module '{}' matches no signal", each);
+  return unmet;
+}
+
+std::vector<std::string> Waveforms::unmetTimes() const {
+  std::vector<std::string> unmet;
+  for (const KernelChoice& kernel : kernels_) {
+    if (kernel.isMet) continue;
+    unmet.push_back(fmt::format("--vcd-kernel '{}' matched no kernel in {}", kernel.pattern,
+                                report::counted(launches_, "launch", "launches")));
+  }
+  const bool hadKernels = std::ranges::any_of(kernels_, &KernelChoice::isMet);
+  if (!dump_.hasRecorded() && (kernels_.empty() || hadKernels)) {
+    unmet.push_back(
+        fmt::format("--vcd-window holds {}, so nothing was recorded; the run ended at {}",
+                    hadKernels ? "no chosen kernel" : "no part of the run",
+                    report::duration(sc_core::sc_time_stamp().to_seconds() * 1e9)));
+  }
+  return unmet;
+}
+
+}  // namespace warploom

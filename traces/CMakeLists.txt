@@ -1,0 +1,38 @@
+# GTKWave's FST library comes, as source, with Verilator. It is not ours to warn about or lint.
+pkg_get_variable(verilator_include verilator includedir)
+find_path(WARPLOOM_FST_DIR fstapi.c HINTS ${verilator_include} PATH_SUFFIXES gtkwave REQUIRED)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+add_library(warploom_fst STATIC
+  ${WARPLOOM_FST_DIR}/fastlz.c ${WARPLOOM_FST_DIR}/fstapi.c ${WARPLOOM_FST_DIR}/lz4.c)
+target_include_directories(warploom_fst SYSTEM PUBLIC ${WARPLOOM_FST_DIR})
+target_compile_definitions(warploom_fst PRIVATE FST_CONFIG_INCLUDE="fst_config.h")
+target_compile_options(warploom_fst PRIVATE -w)
+target_link_libraries(warploom_fst PUBLIC ZLIB::ZLIB)
+set_target_properties(warploom_fst PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+# The files, which know no GPU.
+warploom_library(dump
+  SOURCES
+    dump.cpp
+    event_file.cpp
+    fst_writer.cpp
+    hierarchy.cpp
+    recording.cpp
+    signal_values.cpp
+    stream_file.cpp
+    vcd_writer.cpp
+  PUBLIC warploom_base
+  PRIVATE warploom_fst fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+target_compile_definitions(warploom_dump PRIVATE WARPLOOM_VERSION="${PROJECT_VERSION}")
+
+warploom_library(timeline
+  SOURCES timeline.cpp utilisation.cpp
+  PUBLIC warploom_dump warploom_gpu
+  PRIVATE fmt::fmt)
+
+# The GPU's signals, and GTKWave's layout.
+warploom_library(waves
+  SOURCES placeholder.cpp
+  PUBLIC warploom_dump warploom_gpu
+  PRIVATE fmt::fmt)

@@ -1,0 +1,157 @@
+#include "traces/timeline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "tlm/frontend/jobs.hpp"
+
+namespace warploom {
+namespace {
+
+using sc_core::sc_time_stamp;
+
+constexpr unsigned kGpu = 1;
+constexpr EventFile::Track kCopies{kGpu, 2};
+constexpr EventFile::Track kKernels{kGpu, 3};
+
+// Viewers want rows to differ across groups too. SM 12 is 13000, and its slot 3 is 13004.
+EventFile::Track trackOf(unsigned sm, unsigned slot) {
+  const unsigned group = 1000 * (sm + 1);
+  return {group, group + 1 + slot};
+}
+
+std::string listOf(const isa::Dim3& d) {
+  return fmt::format("[{},{},{}]", d.x, d.y, d.z);
+}
+
+const char* nameOf(const CopyJob& job) {
+  if (job.pattern) return "fill";
+  if (job.from.space == Place::Space::Bus) return "host to device";
+  return job.to.space == Place::Space::Bus ? "device to host" : "copy";
+}
+
+const char* outcomeOf(const isa::Fault& fault) {
+  return fault ? R"(,"faulted":true)" : "";
+}
+
+}  // namespace
+
+Timeline::Timeline(Gpu& gpu, std::string path, std::uint64_t limitBytes,
+                   std::function<std::string()> kernelName)
+    : gpu_(gpu),
+      file_(std::move(path)),
+      limitBytes_(limitBytes),
+      kernelName_(std::move(kernelName)),
+      slots_(gpu.config().smCount()) {
+  file_.nameGroup(kGpu, "GPU");
+  file_.nameTrack(kCopies, "Copies");
+  file_.nameTrack(kKernels, "Kernels");
+
+  const auto watch = [this](auto& probe, auto observer) {
+    probe.attach([this, observer](const auto&... values) {
+      if (isOver_) return;
+      observer(values...);
+      stopAtLimit();
+    });
+  };
+  watch(gpu.kernelStarted(), std::bind_front(&Timeline::startKernel, this));
+  watch(gpu.kernelFinished(), [this](const isa::Launch&, const isa::Fault& fault) {
+    end(kernel_, sc_time_stamp(), outcomeOf(fault));
+  });
+  watch(gpu.blockStarted(), std::bind_front(&Timeline::startBlock, this));
+  watch(gpu.blockFinished(), std::bind_front(&Timeline::finishBlock, this));
+  watch(gpu.copyStarted(), std::bind_front(&Timeline::startCopy, this));
+  watch(gpu.copyFinished(),
+        [this](const CopyJob& job, const Time& at) { end(copy_, at, outcomeOf(job.fault)); });
+}
+
+void Timeline::sample() {
+  if (isOver_ || sc_time_stamp() == sampledAt_) return;
+  const Time from = std::exchange(sampledAt_, sc_time_stamp());
+  const GpuCounters before = std::exchange(sampled_, gpu_.counters());
+  if (gpu_.mode() != Mode::Timed) return;
+  show(utilisationBetween(before, sampled_, (sampledAt_ - from) / nanosecond_, gpu_.config()),
+       from);
+  stopAtLimit();
+}
+
+void Timeline::close() {
+  sample();
+  if (!isOver_) stop();
+  file_.close();
+}
+
+void Timeline::startKernel(const isa::Launch& launch) {
+  kernel_ = {kKernels, "kernel", kernelName_(), sc_time_stamp(),
+             fmt::format(R"("launch":{},"grid":{},"block":{},"registers":{},"shared_bytes":{})",
+                         ++launch_, listOf(launch.grid), listOf(launch.block),
+                         launch.registersPerThread, launch.sharedBytes)};
+}
+
+void Timeline::startBlock(unsigned sm, const isa::Dim3& block) {
+  std::vector<Slot>& slots = slots_[sm];
+  const unsigned slot =
+      std::ranges::find_if(slots, [](const Slot& each) { return !each.slice; }) - slots.begin();
+  const EventFile::Track track = trackOf(sm, slot);
+  if (slots.empty()) file_.nameGroup(track.group, fmt::format("SM {}", sm));
+  if (slot == slots.size()) {
+    file_.nameTrack(track, fmt::format("Slot {}", slot));
+    slots.emplace_back();
+  }
+  slots[slot] = {block, Slice{track, "block", kernel_->name, sc_time_stamp(),
+                              fmt::format(R"("launch":{},"block":{})", launch_, listOf(block))}};
+}
+
+void Timeline::finishBlock(unsigned sm, const isa::Dim3& block) {
+  for (Slot& slot : slots_[sm]) {
+    if (slot.block == block) end(slot.slice, sc_time_stamp());
+  }
+}
+
+void Timeline::startCopy(const CopyJob& job, const Time& at) {
+  copy_ = {kCopies, "copy", nameOf(job), at, fmt::format(R"("bytes":{})", job.bytes)};
+}
+
+void Timeline::end(std::optional<Slice>& slice, const Time& at, const char* moreArguments) {
+  if (!slice) return;
+  file_.slice(slice->track, slice->category, slice->name, nanoseconds(slice->start),
+              nanoseconds(std::max(at, slice->start)), slice->arguments + moreArguments);
+  slice.reset();
+}
+
+void Timeline::show(const Utilisation& utilisation, const Time& from) {
+  for (std::size_t i = 0; i < utilisation.size(); ++i) {
+    const auto& [name, value] = utilisation[i];
+    if (!shown_ || (*shown_)[i].value != value) file_.counter(kGpu, name, nanoseconds(from), value);
+  }
+  shown_ = utilisation;
+}
+
+void Timeline::stop() {
+  const auto cut = [this](std::optional<Slice>& slice) {
+    end(slice, sc_time_stamp(), R"(,"unfinished":true)");
+  };
+  cut(copy_);
+  for (std::vector<Slot>& slots : slots_) {
+    for (Slot& slot : slots) cut(slot.slice);
+  }
+  cut(kernel_);
+  // A viewer keeps a counter's last value for ever.
+  if (shown_) show(utilisationBetween({}, {}, 1, gpu_.config()), sampledAt_);
+  isOver_ = true;
+}
+
+void Timeline::stopAtLimit() {
+  if (file_.bytes() < limitBytes_) return;
+  limitReachedAt_ = sc_time_stamp().value();
+  stop();
+}
+
+// Viewers keep no finer time. Ends are rounded, not durations, so that neighbours never overlap.
+std::uint64_t Timeline::nanoseconds(const Time& time) const {
+  return time.value() / nanosecond_.value();
+}
+
+}  // namespace warploom

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tlm/gpu.hpp"
+#include "traces/event_file.hpp"
+#include "traces/utilisation.hpp"
+
+namespace warploom {
+
+// Writes a GPU's copies, kernels, blocks and utilisation for Perfetto, as they happen. It has no
+// process and schedules no event. Make it before time passes, and keep it while the GPU runs.
+class Timeline {
+ public:
+  // `kernelName` is asked when a kernel starts. Throws std::system_error, as close() does.
+  Timeline(Gpu& gpu, std::string path, std::uint64_t limitBytes,
+           std::function<std::string()> kernelName);
+  Timeline(const Timeline&) = delete;
+  Timeline& operator=(const Timeline&) = delete;
+
+  // Writes the utilisation since the last call. Call it while the simulation is paused.
+  void sample();
+  // What is still under way ends here, and is marked as unfinished.
+  void close();
+
+  // The time at which the file's size ended it, in units of the time resolution.
+  [[nodiscard]] std::optional<std::uint64_t> limitReachedAt() const { return limitReachedAt_; }
+
+ private:
+  using Time = sc_core::sc_time;
+
+  struct Slice {
+    EventFile::Track track;
+    const char* category;
+    std::string name;
+    Time start;
+    std::string arguments;
+  };
+  struct Slot {
+    isa::Dim3 block;
+    std::optional<Slice> slice;
+  };
+
+  void startKernel(const isa::Launch& launch);
+  void startBlock(unsigned sm, const isa::Dim3& block);
+  void finishBlock(unsigned sm, const isa::Dim3& block);
+  void startCopy(const CopyJob& job, const Time& at);
+  void end(std::optional<Slice>& slice, const Time& at, const char* moreArguments = "");
+  void show(const Utilisation& utilisation, const Time& from);
+  void stop();
+  void stopAtLimit();
+  [[nodiscard]] std::uint64_t nanoseconds(const Time& time) const;
+
+  Gpu& gpu_;
+  EventFile file_;
+  std::uint64_t limitBytes_;
+  std::function<std::string()> kernelName_;
+  const Time nanosecond_{1, sc_core::SC_NS};
+
+  std::uint64_t launch_ = 0;
+  std::optional<Slice> kernel_;
+  std::optional<Slice> copy_;
+  std::vector<std::vector<Slot>> slots_;  // of each SM
+
+  GpuCounters sampled_;
+  Time sampledAt_;
+  std::optional<Utilisation> shown_;
+
+  std::optional<std::uint64_t> limitReachedAt_;
+  bool isOver_ = false;
+};
+
+}  // namespace warploom
