@@ -6,7 +6,7 @@ namespace warploom {
 class Scene {};
 
 GpuSignals::GpuSignals(Gpu& gpu, Dump& dump) {
-  dump.clock("gpu.clocks.shader", ClockDomain(gpu.config().clock.shaderMhz));
+  dump.clock("gpu.clock.core", ClockDomain(gpu.config().clock.coreMhz));
 }
 GpuSignals::~GpuSignals() = default;
 
