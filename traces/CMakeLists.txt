@@ -33,6 +33,15 @@ warploom_library(timeline
 
 # The GPU's signals, and GTKWave's layout.
 warploom_library(waves
-  SOURCES placeholder.cpp
+  SOURCES
+    gpu_signals.cpp
+    layout.cpp
+    view.cpp
+    watchers/dram.cpp
+    watchers/front_end.cpp
+    watchers/memory.cpp
+    watchers/queues.cpp
+    watchers/rtl.cpp
+    watchers/spa.cpp
   PUBLIC warploom_dump warploom_gpu
-  PRIVATE fmt::fmt)
+  PRIVATE warploom_frontend warploom_memory warploom_spa fmt::fmt)

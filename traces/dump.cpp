@@ -63,6 +63,10 @@ void Dump::pulse(Signal signal, std::uint64_t value, const Time& from, const Tim
   recording_->values().release(signal.index, std::max<std::uint64_t>(until.value(), start));
 }
 
+void Dump::onAdvance(std::function<void()> fill) {
+  recording_->onAdvance(std::move(fill));
+}
+
 void Dump::enable(bool enabled) {
   recording_->enable(enabled, now());
 }
@@ -83,6 +87,10 @@ std::vector<std::string> Dump::unmatchedModules() const {
     });
   });
   return unmatched;
+}
+
+bool Dump::isRecording() const {
+  return recording_->wants(now());
 }
 
 bool Dump::hasRecorded() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -56,6 +57,10 @@ class Dump {
   // Returns to rest at `until`, unless it has been given another value by then.
   void pulse(Signal signal, std::uint64_t value, const Time& from, const Time& until);
 
+  // For what happens while no process runs. `fill` is called when time has passed and before any
+  // of that time is written, and may set values for it.
+  void onAdvance(std::function<void()> fill);
+
   // It records while it is enabled, as at first, and inside the window.
   void enable(bool enabled);
   // Writes what lies before the present time, as setting a value does too.
@@ -64,6 +69,7 @@ class Dump {
   void close();
 
   [[nodiscard]] std::vector<std::string> unmatchedModules() const;
+  [[nodiscard]] bool isRecording() const;
   [[nodiscard]] bool hasRecorded() const;
   // The time of the file's last instant, if its size ended it.
   [[nodiscard]] std::optional<std::uint64_t> limitReachedAt() const;

@@ -7,7 +7,7 @@
 
 namespace warploom {
 
-class Scene;
+struct Scene;
 
 // Declares a GPU's signals in a dump, and drives them from the GPU's probes. Make it before time
 // passes, and keep it for as long as the GPU runs and the dump is open.

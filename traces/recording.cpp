@@ -35,7 +35,10 @@ void Recording::driveAsClock(std::uint32_t signal, const ClockDomain& domain) {
 }
 
 bool Recording::catchUp(std::uint64_t time) {
-  if (time <= cursor_) return !isOver_;
+  if (time <= cursor_ || isFilling_) return !isOver_;
+  isFilling_ = true;
+  for (const auto& fill : fills_) fill();
+  isFilling_ = false;
   if (cursor_ == 0) handles_ = declareAll(signals_, *writer_);
   for (std::uint64_t next = 0; !isOver_ && (next = nextInstant()) < time;) takeInstant(next);
   cursor_ = time;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -25,11 +27,16 @@ class Recording {
   [[nodiscard]] const std::vector<SignalDeclaration>& signals() const { return signals_; }
   SignalValues& values() { return values_; }
 
+  void onAdvance(std::function<void()> fill) { fills_.push_back(std::move(fill)); }
+  // The first instant from `time` on that can still take values.
+  [[nodiscard]] std::uint64_t openTime(std::uint64_t time) const { return std::max(time, cursor_); }
+
   // Writes all that lies before `time`. False if nothing will be written any more.
   bool catchUp(std::uint64_t time);
   void enable(bool enabled, std::uint64_t now);
   void close(std::uint64_t now);
 
+  [[nodiscard]] bool wants(std::uint64_t time) const { return !isOver_ && wanted().holds(time); }
   [[nodiscard]] bool hasRecorded() const { return hasRecorded_; }
   [[nodiscard]] std::optional<std::uint64_t> limitReachedAt() const { return limitReachedAt_; }
 
@@ -65,10 +72,12 @@ class Recording {
   std::vector<std::uint32_t> handles_;
   std::vector<Clock> clocks_;
   SignalValues values_;
+  std::vector<std::function<void()>> fills_;
 
   std::uint64_t cursor_ = 0;  // every instant before it has been dealt with
   std::optional<std::uint64_t> lastWritten_;
   std::optional<std::uint64_t> limitReachedAt_;
+  bool isFilling_ = false;
   bool isRecording_ = false;
   bool hasRecorded_ = false;
   bool isOver_ = false;

@@ -1,0 +1,157 @@
+#include "traces/view.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "traces/watchers/scene.hpp"
+
+namespace warploom {
+namespace {
+
+// GTKWave reads every signal of a layout when it starts, those in closed groups too.
+constexpr std::size_t kMostSignals = 300;
+// Without a transaction to follow, as many cycles as leave room for the instructions' names.
+constexpr double kShaderCyclesShown = 160;
+
+bool matches(const std::string& pattern, const SignalDeclaration& signal) {
+  return fnmatch(("gpu." + pattern).c_str(), signal.path.c_str(), 0) == 0;
+}
+
+// Sorts the dump's signals into groups, each signal once.
+class Grouping {
+ public:
+  explicit Grouping(const std::vector<SignalDeclaration>& signals)
+      : signals_(signals), isShown_(signals.size()) {}
+
+  // `preferred` if scopeOf(preferred) is in the dump, and otherwise the first number that is.
+  template <class ScopeOf>
+  [[nodiscard]] unsigned choose(unsigned preferred, unsigned count, ScopeOf scopeOf) const {
+    const auto exists = [&](unsigned number) {
+      return std::ranges::any_of(signals_, [pattern = scopeOf(number) + ".*"](const auto& signal) {
+        return matches(pattern, signal);
+      });
+    };
+    if (exists(preferred)) return preferred;
+    for (unsigned number = 0; number < count; ++number) {
+      if (exists(number)) return number;
+    }
+    return preferred;
+  }
+
+  void add(const std::string& name, bool isOpen, const std::vector<std::string>& patterns) {
+    for (const std::string& pattern : patterns) {
+      for (std::size_t i = 0; i < signals_.size(); ++i) {
+        if (matches(pattern, signals_[i])) show(i, name, isOpen);
+      }
+    }
+  }
+
+  void addTheRestByScope() {
+    for (std::size_t i = 0; i < signals_.size(); ++i) {
+      const std::string& path = signals_[i].path;
+      const std::size_t start = path.find('.') + 1;
+      show(i, path.substr(start, path.rfind('.') - start), false);
+    }
+  }
+
+  std::vector<View::Group> finish() {
+    if (std::ranges::none_of(groups_, &View::Group::isOpen)) {
+      for (View::Group& group : groups_) group.isOpen = true;
+    }
+    return std::move(groups_);
+  }
+
+ private:
+  void show(std::size_t signal, const std::string& group, bool isOpen) {
+    if (isShown_[signal] || shown_ == kMostSignals) return;
+    isShown_[signal] = true;
+    ++shown_;
+    if (groups_.empty() || groups_.back().name != group) groups_.push_back({group, isOpen});
+    groups_.back().signals.push_back(&signals_[signal]);
+  }
+
+  const std::vector<SignalDeclaration>& signals_;
+  std::vector<bool> isShown_;
+  std::size_t shown_ = 0;
+  std::vector<View::Group> groups_;
+};
+
+// The names of the units on one way from an SM to a DRAM bank.
+struct Route {
+  std::string tpc, sm, partition, dram, bank;
+};
+
+Route chooseRoute(const Scene& scene, const Grouping& grouping) {
+  const Config& config = scene.gpu.config();
+  const Focus::Trip trip = scene.focus.trip.value_or(Focus::Trip{});
+  const unsigned sm = grouping.choose(trip.sm, config.smCount(),
+                                      [](unsigned each) { return numbered("tpc*.sm", each); });
+  const unsigned channel = grouping.choose(trip.partition, config.memory.partitions,
+                                           [](unsigned each) { return numbered("dram", each); });
+  return {numbered("tpc", sm / config.spa.smsPerTpc), numbered("sm", sm),
+          numbered("partition", channel), numbered("dram", channel), numbered("bank", trip.bank)};
+}
+
+void addTrip(Grouping& grouping, const Route& route, bool isOpen) {
+  const auto& [tpc, sm, partition, dram, bank] = route;
+  const std::string lsu = tpc + "." + sm + ".lsu.";
+  const std::string crossing = "mmu.from_" + tpc + ".";
+  grouping.add("To DRAM and back", isOpen,
+               {lsu + "out.id", lsu + "out.kind", lsu + "out.address", crossing + "sent",
+                crossing + "landed", crossing + "depth", partition + ".from_crossbar.sent",
+                partition + ".out.id", dram + ".command", dram + "." + bank + ".command",
+                dram + "." + bank + ".row", dram + ".data_bus", partition + ".from_dram.sent",
+                "crossbar.from_" + partition + ".sent", tpc + ".port.from_mmu.sent", lsu + "back",
+                lsu + "in_flight"});
+}
+
+std::vector<View::Group> chooseGroups(const Scene& scene, const DumpOptions& options) {
+  Grouping grouping(scene.dump.signals());
+  const Route route = chooseRoute(scene, grouping);
+  const std::string sm = route.tpc + "." + route.sm + ".";
+  const bool ranWarps = scene.focus.issueAt || scene.focus.trip;
+  grouping.add("Clocks", ranWarps, {"clock.shader", "clock.core", "clock.memory"});
+  grouping.add("Front end", !ranWarps,
+               {"clock.link", "host.access", "host.register", "host.data", "host.interrupt",
+                "host.dma.*", "commands.packet", "copy.busy", "distributor.kernel",
+                "distributor.block", "distributor.sm", "distributor.running_blocks"});
+  grouping.add("Issue", ranWarps,
+               {sm + "stall", sm + "warp", sm + "pc", sm + "opcode", sm + "instruction",
+                sm + "active", sm + "resident_warps"});
+  addTrip(grouping, route, ranWarps);
+  grouping.add("Units", false,
+               {sm + "sp.busy", sm + "sp.warp", sm + "sp.opcode", sm + "sfu.*", sm + "dp.*",
+                sm + "shared.*", sm + "lsu.busy", sm + "lsu.warp", sm + "lsu.opcode"});
+  grouping.add("RTL", false, {sm + "sp.rtl.*_i", sm + "sp.rtl.valid_q", sm + "sp.rtl.*_o"});
+  grouping.add("Other SMs", false, {"tpc*.stall"});
+  grouping.add("Other DRAM", false, {route.dram + ".bank*.command", "dram*.data_bus"});
+  if (!options.modules.empty()) grouping.addTheRestByScope();
+  return grouping.finish();
+}
+
+}  // namespace
+
+View chooseView(const Scene& scene, const DumpOptions& options) {
+  const auto& [kernelAt, issueAt, trip, anySmWillDo] = scene.focus;
+  const std::uint64_t end = std::min(
+      options.until, scene.dump.limitReachedAt().value_or(sc_core::sc_time_stamp().value()));
+  View view{.groups = chooseGroups(scene, options), .from = options.from, .until = end};
+  if (trip) {
+    const std::uint64_t backAt = trip->backAt != 0 ? trip->backAt : end;
+    const std::uint64_t margin = (backAt - trip->sentAt) / 5;
+    view.marker = trip->sentAt;
+    view.from = trip->sentAt - std::min(margin, trip->sentAt);
+    view.until = backAt + 2 * margin;  // the warp goes on somewhat later
+  } else if (issueAt) {
+    const double microseconds = kShaderCyclesShown / scene.gpu.config().clock.shaderMhz;
+    view.marker = view.from = *issueAt;
+    view.until = *issueAt + sc_core::sc_time(microseconds, sc_core::SC_US).value();
+  } else {
+    view.marker = view.from = kernelAt.value_or(options.from);
+  }
+  view.until = std::max(view.until, view.from + 1);
+  return view;
+}
+
+}  // namespace warploom

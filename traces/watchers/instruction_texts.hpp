@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "tlm/isa/disassembler.hpp"
+#include "tlm/isa/warp/decoded.hpp"
+
+namespace warploom {
+
+// Numbers the instructions that issue, so that a dump holds a number and a filter its text.
+class InstructionTexts {
+ public:
+  static constexpr unsigned kBits = 24;
+
+  std::uint32_t numberOf(const isa::Launch& launch, const isa::Decoded& decoded) {
+    if (launch.serial != serial_) {
+      serial_ = launch.serial;
+      byPc_.assign(launch.codeWords, 0);
+    }
+    std::uint32_t& number = byPc_.at(decoded.pc);
+    if (number == 0) {
+      const auto [entry, isNew] =
+          byText_.try_emplace(isa::disassemble(decoded.instruction), words_.size());
+      if (isNew) words_.push_back(entry->first);
+      number = entry->second;
+    }
+    return number;
+  }
+
+  // What 0, 1, 2 ... stand for.
+  [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
+
+ private:
+  std::uint64_t serial_ = 0;
+  std::vector<std::uint32_t> byPc_;  // of the launch with that serial
+  std::unordered_map<std::string, std::uint32_t> byText_;
+  std::vector<std::string> words_{"none"};
+};
+
+}  // namespace warploom

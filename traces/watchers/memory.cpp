@@ -1,0 +1,70 @@
+#include <bit>
+
+#include "tlm/memory/crossbar.hpp"
+#include "tlm/memory/mmu.hpp"
+#include "tlm/memory/partition.hpp"
+#include "traces/watchers/queues.hpp"
+
+namespace warploom {
+namespace {
+
+// In the order of the MMU's inputs.
+std::vector<std::string> clientNames(const Config& config) {
+  std::vector<std::string> names(config.spa.tpcs);
+  for (std::size_t tpc = 0; tpc < names.size(); ++tpc) names[tpc] = numbered("tpc", tpc);
+  names.insert(names.end(), {"window", "copy"});
+  return names;
+}
+
+void watchMmu(Scene& scene, const Mmu& mmu) {
+  const std::vector<std::string> clients = clientNames(scene.gpu.config());
+  mmu.missed.attach(
+      [&scene, missed = scene.dump.bits("gpu.mmu.tlb_miss", TransactionIds::kBits)](
+          const MemoryRequest& request) { scene.dump.set(missed, scene.ids.of(request)); });
+  for (std::size_t i = 0; i < mmu.inputs.size(); ++i) {
+    watchRequests(scene, "gpu.mmu.from_" + clients.at(i), mmu.inputs[i].requests());
+    watchResponses(scene, "gpu.mmu.for_" + clients.at(i), mmu.outputs[i].responses());
+  }
+  watchResponses(scene, "gpu.mmu.for_walker", mmu.tables.responses());
+}
+
+void watchCrossbar(Scene& scene, const Crossbar& crossbar) {
+  std::vector<std::string> clients = clientNames(scene.gpu.config());
+  clients.emplace_back("walker");
+  for (std::size_t i = 0; i < crossbar.inputs.size(); ++i) {
+    watchRequests(scene, "gpu.crossbar.from_" + clients.at(i), crossbar.inputs[i].requests());
+  }
+  for (std::size_t i = 0; i < crossbar.outputs.size(); ++i) {
+    const bool isHost = i + 1 == crossbar.outputs.size();
+    watchResponses(scene, "gpu.crossbar.from_" + (isHost ? "host" : numbered("partition", i)),
+                   crossbar.outputs[i].responses());
+  }
+}
+
+void watchPartition(Scene& scene, const Partition& partition, unsigned index) {
+  const std::string scope = numbered("gpu.partition", index);
+  const unsigned addressBits = std::bit_width(scene.gpu.config().videoMemoryBytes() - 1);
+  watchRequests(scene, scope + ".from_crossbar", partition.socket.requests());
+  partition.forwarded.attach(
+      [&scene, index, out = TransactionSignals(scene, scope + ".out", addressBits)](
+          const tlm::tlm_generic_payload& access, const MemoryRequest& request) {
+        scene.ids.delegate(access, request);
+        out.show(request);
+        if (scene.focus.follows(scene.ids.of(request))) scene.focus.trip->partition = index;
+      });
+  watchDramAccesses(scene, scope + ".from_dram", partition.dram.responses());
+}
+
+}  // namespace
+
+void watchMemory(Scene& scene) {
+  const auto& mmu = findFirst<Mmu>(scene.gpu);
+  watchMmu(scene, mmu);
+  watchCrossbar(scene, findFirst<Crossbar>(*mmu.get_parent_object()));
+  unsigned index = 0;
+  for (const Partition* partition : findAll<Partition>(scene.gpu)) {
+    watchPartition(scene, *partition, index++);
+  }
+}
+
+}  // namespace warploom

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <systemc>
+#include <vector>
+
+#include "tlm/gpu.hpp"
+#include "traces/dump.hpp"
+#include "traces/watchers/instruction_texts.hpp"
+#include "traces/watchers/transaction_ids.hpp"
+
+namespace warploom {
+
+// The first things that the dump recorded, for a viewer to open on. Times are in SystemC's units.
+struct Focus {
+  struct Trip {
+    std::uint32_t id = 0;
+    unsigned sm = 0;
+    unsigned partition = 0;
+    unsigned bank = 0;
+    std::uint64_t sentAt = 0;
+    std::uint64_t backAt = 0;  // 0 while it is under way
+  };
+
+  [[nodiscard]] bool follows(std::uint32_t id) const { return trip && trip->id == id; }
+
+  std::optional<std::uint64_t> kernelAt;
+  std::optional<std::uint64_t> issueAt;
+  std::optional<Trip> trip;  // of an LSU's transaction
+  bool anySmWillDo = true;   // unless some LSU is in the dump
+};
+
+// What the watchers of one GPU share.
+struct Scene {
+  Gpu& gpu;
+  Dump& dump;
+  TransactionIds ids{};
+  InstructionTexts texts{};
+  Focus focus{};
+};
+
+// The objects of this type below `parent`, in the order of their making.
+template <class Unit>
+std::vector<Unit*> findAll(const sc_core::sc_object& parent) {
+  std::vector<Unit*> found;
+  for (sc_core::sc_object* child : parent.get_child_objects()) {
+    if (auto* unit = dynamic_cast<Unit*>(child)) {
+      found.push_back(unit);
+    } else {
+      for (Unit* below : findAll<Unit>(*child)) found.push_back(below);
+    }
+  }
+  return found;
+}
+
+template <class Unit>
+Unit& findFirst(const sc_core::sc_object& parent) {
+  return *findAll<Unit>(parent).at(0);
+}
+
+inline std::string numbered(const std::string& name, std::size_t number) {
+  return name + std::to_string(number);
+}
+
+// Blocks are counted through the grid, x first.
+inline std::uint64_t numberOf(const isa::Dim3& block, const isa::Dim3& grid) {
+  return block.x + grid.x * (block.y + std::uint64_t{grid.y} * block.z);
+}
+
+// Each declares the signals of one part of the GPU, and attaches to that part's probes.
+void watchFrontEnd(Scene& scene);
+void watchSpa(Scene& scene);
+void watchRtl(Scene& scene, const sc_core::sc_object& sm, const ClockDomain& clock,
+              const std::string& scope);
+void watchMemory(Scene& scene);
+void watchDram(Scene& scene);
+
+}  // namespace warploom

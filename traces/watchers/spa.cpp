@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <memory>
+
+#include "tlm/spa/tpc.hpp"
+#include "traces/watchers/queues.hpp"
+
+namespace warploom {
+namespace {
+
+constexpr unsigned kWarpBits = 6;
+
+// The names are the statistics', without "cycles_". The first is what an SM starts with.
+constexpr auto kCauses = std::to_array<std::pair<Counter, const char*>>({
+    {Counter::CyclesIdle, "idle"},
+    {Counter::CyclesIssuing, "issuing"},
+    {Counter::CyclesSpBusy, "sp_busy"},
+    {Counter::CyclesSfuBusy, "sfu_busy"},
+    {Counter::CyclesDpBusy, "dp_busy"},
+    {Counter::CyclesSharedBusy, "shared_busy"},
+    {Counter::CyclesLsuBusy, "lsu_busy"},
+    {Counter::CyclesConstantBusy, "constant_busy"},
+    {Counter::CyclesDependency, "dependency"},
+    {Counter::CyclesBranch, "branch"},
+    {Counter::CyclesMemory, "memory"},
+    {Counter::CyclesConstantMiss, "constant_miss"},
+    {Counter::CyclesFetch, "fetch"},
+    {Counter::CyclesBarrier, "barrier"},
+});
+static_assert(kCauses.size() == 1 + static_cast<std::size_t>(kLastCycleCounter) -
+                                    static_cast<std::size_t>(kFirstCycleCounter));
+
+std::size_t valueOf(Counter cause) {
+  return std::ranges::find(kCauses, cause, &std::pair<Counter, const char*>::first) -
+         kCauses.begin();
+}
+
+// Which warp's instruction an SM, or one of its units, took last.
+class IssueSignals {
+ public:
+  IssueSignals(Dump& dump, const ClockDomain& clock, const std::string& scope)
+      : dump_(dump),
+        clock_(clock),
+        issue_(dump.bits(scope + ".issue", 1)),
+        warp_(dump.bits(scope + ".warp", kWarpBits)),
+        opcode_(dump.enumeration(scope + ".opcode", opcodeWords())) {}
+
+  void show(const isa::Warp& warp, const isa::Decoded& decoded) const {
+    dump_.pulse(issue_, 1, sc_core::sc_time_stamp(), clock_.edge(clock_.now() + 1));
+    dump_.set(warp_, warp.slot);
+    dump_.set(opcode_, 1 + static_cast<unsigned>(decoded.instruction.opcode));
+  }
+
+ private:
+  static std::vector<std::string> opcodeWords() {
+    std::vector<std::string> words{"none"};
+    for (unsigned opcode = 0; opcode < static_cast<unsigned>(isa::Opcode::Count); ++opcode) {
+      words.emplace_back(isa::info(static_cast<isa::Opcode>(opcode)).name);
+    }
+    return words;
+  }
+
+  Dump& dump_;
+  const ClockDomain& clock_;
+  Signal issue_, warp_, opcode_;
+};
+
+void watchIssue(Scene& scene, Sm& sm, const std::string& scope) {
+  Dump& dump = scene.dump;
+  const IssueSignals issue(dump, sm.clock(), scope);
+  const Signal block = dump.bits(scope + ".block", 48);
+  const Signal pc = dump.bits(scope + ".pc", 24);
+  const Signal text = dump.bits(scope + ".instruction", InstructionTexts::kBits);
+  const Signal active = dump.bits(scope + ".active", scene.gpu.config().sm.warpSize);
+  sm.issued().attach([=, &scene, &dump](const isa::Warp& warp, const isa::Decoded& decoded) {
+    const isa::Launch& launch = *warp.block->launch;
+    issue.show(warp, decoded);
+    dump.set(block, numberOf(warp.block->index, launch.grid));
+    dump.set(pc, std::uint64_t{decoded.pc} * isa::kWordBytes);
+    if (text) dump.set(text, scene.texts.numberOf(launch, decoded));
+    dump.set(active, warp.path.active);
+    if (pc && !scene.focus.issueAt && dump.isRecording()) {
+      scene.focus.issueAt = sc_core::sc_time_stamp().value();
+    }
+  });
+}
+
+void watchStalls(Scene& scene, const Sm& sm, const std::string& scope) {
+  Dump& dump = scene.dump;
+  std::vector<std::string> words(kCauses.size());
+  for (const auto& [cause, word] : kCauses) words[valueOf(cause)] = word;
+  const Signal stall = dump.enumeration(scope + ".stall", words);
+  const Signal residents = dump.bits(scope + ".resident_warps", kWarpBits + 1);
+  sm.account().described.attach([=, &dump, &gpu = scene.gpu, &clock = sm.clock()](
+                                    Cycle issuingUntil, Counter cause, unsigned warps) {
+    if (gpu.mode() != Mode::Timed) return;
+    dump.set(stall, valueOf(Counter::CyclesIssuing));
+    dump.set(stall, valueOf(cause), clock.edge(std::max(issuingUntil, clock.now())));
+    dump.set(residents, warps);
+  });
+}
+
+void watchUnit(Dump& dump, const Sm& sm, const Dispatcher::Port& port, Resource resource,
+               const std::string& scope) {
+  const ClockDomain& clock = sm.clock();
+  port.sent.attach([issue = IssueSignals(dump, clock, scope)](const WarpOperation& operation) {
+    issue.show(*operation.warp, *operation.decoded);
+  });
+  const Signal busy = dump.bits(scope + ".busy", 1);
+  if (!busy) return;
+  sm.dispatcher().occupied.attach(
+      [=, &dump, &clock, known = Cycle{0}](const Occupations& occupations) mutable {
+        const Cycle until = occupations[resource].until;
+        if (until == known) return;
+        // An end that was announced may have been put off.
+        for (const Cycle cycle : {clock.now(), std::exchange(known, until), until}) {
+          if (cycle < clock.now() || cycle == kNever) continue;
+          dump.set(busy, cycle < until ? 1 : 0, clock.edge(cycle));
+        }
+      });
+}
+
+void watchLsu(Scene& scene, const Lsu& lsu, unsigned sm, const std::string& scope) {
+  Dump& dump = scene.dump;
+  const TransactionSignals out(scene, scope + ".out", scene.gpu.config().features.addressBits);
+  const Signal warp = dump.bits(scope + ".out.warp", kWarpBits);
+  const Signal back = dump.bits(scope + ".back", TransactionIds::kBits);
+  const Signal inFlight = dump.bits(scope + ".in_flight", 16);
+  const auto count = std::make_shared<unsigned>();
+  Focus& focus = scene.focus;
+
+  lsu.sent.attach(
+      [=, &scene, &dump, &focus](const MemoryRequest& request, const WarpOperation& operation) {
+        out.show(request);
+        dump.set(warp, operation.warp->slot);
+        dump.set(inFlight, ++*count);
+        if (!focus.trip && dump.isRecording() && (back || focus.anySmWillDo)) {
+          focus.trip = {
+              .id = scene.ids.of(request), .sm = sm, .sentAt = sc_core::sc_time_stamp().value()};
+        }
+      });
+  lsu.memory.responses().left.attach([=, &scene, &dump, &focus](const auto& entry) {
+    const std::uint32_t id = scene.ids.of(*entry.payload);
+    dump.set(back, id);
+    dump.set(inFlight, --*count);
+    if (focus.follows(id)) focus.trip->backAt = sc_core::sc_time_stamp().value();
+  });
+  watchResponses(scene, scope + ".from_port", lsu.memory.responses());
+  if (back) focus.anySmWillDo = false;
+}
+
+void watchSm(Scene& scene, Sm& sm, unsigned index, const std::string& scope) {
+  watchIssue(scene, sm, scope);
+  watchStalls(scene, sm, scope);
+  watchWork(scene, scope + ".from_distributor", sm.work.requests());
+
+  const Dispatcher& units = sm.dispatcher();
+  watchUnit(scene.dump, sm, units.sp, kSp, scope + ".sp");
+  watchRtl(scene, sm, sm.clock(), scope + ".sp.rtl");
+  watchUnit(scene.dump, sm, units.sfu, kSfu, scope + ".sfu");
+  watchUnit(scene.dump, sm, units.dp, kDp, scope + ".dp");
+  watchUnit(scene.dump, sm, units.shared, kShared, scope + ".shared");
+  watchUnit(scene.dump, sm, units.lsu, kLsu, scope + ".lsu");
+  watchLsu(scene, sm.lsu(), index, scope + ".lsu");
+  watchUnit(scene.dump, sm, units.constants, kConstant, scope + ".constant_cache");
+  for (const ReadOnlyCache* cache : findAll<ReadOnlyCache>(sm)) {
+    watchResponses(scene, scope + "." + cache->basename() + ".from_port",
+                   cache->memory.responses());
+  }
+}
+
+}  // namespace
+
+void watchSpa(Scene& scene) {
+  // In the order of an SM's sockets. The last one, the fast core's, makes no timed requests.
+  constexpr std::array kSenders{"_lsu", "_constant_cache", "_instruction_cache"};
+  scene.dump.clock("gpu.clock.shader", findFirst<Sm>(scene.gpu).clock());
+  unsigned tpcs = 0;
+  unsigned sms = 0;
+  for (const Tpc* tpc : findAll<Tpc>(scene.gpu)) {
+    const std::string scope = numbered("gpu.tpc", tpcs++);
+    const auto& port = findFirst<Crossbar>(*tpc);
+    std::size_t firstInput = 0;
+    for (Sm* sm : findAll<Sm>(*tpc)) {
+      watchSm(scene, *sm, sms, numbered(scope + ".sm", sms));
+      for (std::size_t i = 0; i < kSenders.size(); ++i) {
+        watchRequests(scene, numbered(scope + ".port.from_sm", sms) + kSenders[i],
+                      port.inputs[firstInput + i].requests());
+      }
+      firstInput += Sm::kMemorySockets;
+      ++sms;
+    }
+    watchResponses(scene, scope + ".port.from_mmu", port.outputs[0].responses());
+  }
+}
+
+}  // namespace warploom
