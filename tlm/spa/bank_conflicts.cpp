@@ -15,7 +15,8 @@ isa::LaneMask servePass(const isa::Access& access, isa::LaneMask lanes, BankOf b
   for (const unsigned lane : isa::BitsOf(lanes)) {
     const std::uint64_t word = access.address[lane] / 4;
     const std::uint64_t bank = isa::bit(bankOf(word));
-    if ((busyBanks & bank) != 0 && !(broadcasts && word == broadcastWord)) left |= isa::bit(lane);
+    const bool isBroadcast = broadcasts && word == broadcastWord;
+    if ((busyBanks & bank) != 0 && !isBroadcast) left |= isa::bit(lane);
     busyBanks |= bank;
   }
   return left;
