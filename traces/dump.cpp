@@ -48,17 +48,17 @@ const std::vector<SignalDeclaration>& Dump::signals() const {
 
 void Dump::set(Signal signal, std::uint64_t value, const Time& at) {
   if (!signal || !recording_->catchUp(now())) return;
-  recording_->values().set(signal.index, value, std::max<std::uint64_t>(at.value(), now()));
+  recording_->values().set(signal.index, value, recording_->openTime(at.value()));
 }
 
 void Dump::set(Signal signal, std::span<const std::uint32_t> words, const Time& at) {
   if (!signal || !recording_->catchUp(now())) return;
-  recording_->values().set(signal.index, words, std::max<std::uint64_t>(at.value(), now()));
+  recording_->values().set(signal.index, words, recording_->openTime(at.value()));
 }
 
 void Dump::pulse(Signal signal, std::uint64_t value, const Time& from, const Time& until) {
   if (!signal || !recording_->catchUp(now())) return;
-  const std::uint64_t start = std::max<std::uint64_t>(from.value(), now());
+  const std::uint64_t start = recording_->openTime(from.value());
   recording_->values().set(signal.index, value, start);
   recording_->values().release(signal.index, std::max<std::uint64_t>(until.value(), start));
 }
