@@ -48,9 +48,10 @@ void EventFile::slice(Track track, const char* category, const std::string& name
                     microseconds(end - start), arguments));
 }
 
-void EventFile::counter(unsigned group, const char* name, std::uint64_t time, double value) {
-  write(fmt::format(R"("ph":"C","pid":{},"name":{},"ts":{},"args":{{"value":{:.6g}}})", group,
-                    jsonString(name), microseconds(time), value));
+void EventFile::counter(unsigned group, const char* name, const char* unit, std::uint64_t time,
+                        double value) {
+  write(fmt::format(R"("ph":"C","pid":{},"name":{},"ts":{},"args":{{{}:{:.6g}}})", group,
+                    jsonString(name), microseconds(time), jsonString(unit), value));
 }
 
 void EventFile::write(const std::string& members) {

@@ -24,7 +24,8 @@ class EventFile {
   // `arguments` are the members of a JSON object.
   void slice(Track track, const char* category, const std::string& name, std::uint64_t start,
              std::uint64_t end, const std::string& arguments);
-  void counter(unsigned group, const char* name, std::uint64_t time, double value);
+  void counter(unsigned group, const char* name, const char* unit, std::uint64_t time,
+               double value);
 
   [[nodiscard]] std::uint64_t bytes() const { return file_.bytes(); }
   void close() { file_.close(); }

@@ -93,8 +93,8 @@ class FstWriter final : public WaveWriter {
   }
 
   void beginSnapshot(bool recording) override {
-    if (recording != recording_) fstWriterEmitDumpActive(fst_.get(), recording);
-    recording_ = recording;
+    if (hasValues_) fstWriterEmitDumpActive(fst_.get(), recording);
+    hasValues_ = true;
   }
   void endSnapshot() override {}
 
@@ -135,7 +135,7 @@ class FstWriter final : public WaveWriter {
   std::uint64_t fileBytes_ = 0;
   std::uint64_t blockBytes_ = 0;
   std::uint64_t heldBytes_ = 0;
-  bool recording_ = true;
+  bool hasValues_ = false;
   int error_ = 0;
 };
 

@@ -39,7 +39,7 @@ bool Recording::catchUp(std::uint64_t time) {
   isFilling_ = true;
   for (const auto& fill : fills_) fill();
   isFilling_ = false;
-  if (cursor_ == 0) handles_ = declareAll(signals_, *writer_);
+  if (cursor_ == 0) begin();
   for (std::uint64_t next = 0; !isOver_ && (next = nextInstant()) < time;) takeInstant(next);
   cursor_ = time;
   return !isOver_;
@@ -59,10 +59,15 @@ void Recording::close(std::uint64_t now) {
   if (!writer_) return;
   catchUp(now + 1);
   if (!lastWritten_) writeSnapshot(0);  // viewers refuse a file with no values
-  if (isRecording_ && !isOver_) beginInstant(now);
+  if (!hasRecorded_ || (isRecording_ && !isOver_)) beginInstant(now);
   isOver_ = true;
   const std::unique_ptr<WaveWriter> writer = std::move(writer_);
   writer->close();
+}
+
+void Recording::begin() {
+  if (signals_.empty()) add({"nothing_chosen", 1, {}}, 0);  // viewers refuse a file with no signal
+  handles_ = declareAll(signals_, *writer_);
 }
 
 Recording::Span Recording::wanted() const {

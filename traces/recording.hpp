@@ -56,6 +56,7 @@ class Recording {
     std::uint64_t nextChange = 0;
   };
 
+  void begin();
   [[nodiscard]] Span wanted() const;
   [[nodiscard]] std::uint64_t nextInstant() const;
   void takeInstant(std::uint64_t time);

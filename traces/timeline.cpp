@@ -45,7 +45,7 @@ Timeline::Timeline(Gpu& gpu, std::string path, std::uint64_t limitBytes,
       limitBytes_(limitBytes),
       kernelName_(std::move(kernelName)),
       slots_(gpu.config().smCount()) {
-  file_.nameGroup(kGpu, "GPU");
+  file_.nameGroup(kGpu, "Gpu");  // spelt so, Perfetto puts it first
   file_.nameTrack(kCopies, "Copies");
   file_.nameTrack(kKernels, "Kernels");
 
@@ -123,8 +123,9 @@ void Timeline::end(std::optional<Slice>& slice, const Time& at, const char* more
 
 void Timeline::show(const Utilisation& utilisation, const Time& from) {
   for (std::size_t i = 0; i < utilisation.size(); ++i) {
-    const auto& [name, value] = utilisation[i];
-    if (!shown_ || (*shown_)[i].value != value) file_.counter(kGpu, name, nanoseconds(from), value);
+    const auto& [name, unit, value] = utilisation[i];
+    if (shown_ && (*shown_)[i].value == value) continue;
+    file_.counter(kGpu, name, unit, nanoseconds(from), value);
   }
   shown_ = utilisation;
 }

@@ -12,13 +12,13 @@ Utilisation utilisationBetween(const GpuCounters& before, const GpuCounters& aft
   const auto percent = [&](Counter counter) { return 100.0 * counted[counter] / smCycles; };
   const auto rate = [&](Counter counter) { return counted[counter] / nanoseconds; };
   const unsigned spCyclesPerWarp = divideRoundingUp(config.sm.warpSize, config.sm.spLanes);
-  return {{{"Issue (%)", percent(CyclesIssuing)},
-           {"SPs (%)", percent(SpInstructions) * spCyclesPerWarp},
-           {"Occupancy (%)", percent(ResidentWarpCycles) / config.sm.warps},
-           {"DRAM read (GB/s)", rate(DramReadBytes)},
-           {"DRAM write (GB/s)", rate(DramWriteBytes)},
-           {"Link to device (GB/s)", rate(LinkBytesToDevice)},
-           {"Link to host (GB/s)", rate(LinkBytesToHost)}}};
+  return {{{"Issue", "%", percent(CyclesIssuing)},
+           {"SPs", "%", percent(SpInstructions) * spCyclesPerWarp},
+           {"Occupancy", "%", percent(ResidentWarpCycles) / config.sm.warps},
+           {"DRAM read", "GB/s", rate(DramReadBytes)},
+           {"DRAM write", "GB/s", rate(DramWriteBytes)},
+           {"Link to device", "GB/s", rate(LinkBytesToDevice)},
+           {"Link to host", "GB/s", rate(LinkBytesToHost)}}};
 }
 
 }  // namespace warploom

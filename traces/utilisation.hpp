@@ -8,6 +8,7 @@ namespace warploom {
 
 struct Reading {
   const char* name;
+  const char* unit;
   double value;
 };
 using Utilisation = std::array<Reading, 7>;
