@@ -1,6 +1,7 @@
 #include "tlm/spa/dispatcher.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warploom {
 
@@ -56,16 +57,26 @@ Cycle Dispatcher::send(Port& port, WarpOperation& operation) {
   sc_core::sc_time delay = sc_core::SC_ZERO_TIME;
   const tlm::tlm_sync_enum status = port->nb_transport_fw(operation, phase, delay);
   if (status == tlm::TLM_ACCEPTED) port.open_ = &operation;
-  occupy(port.resource_, status == tlm::TLM_ACCEPTED ? kNever : operation.busyUntil,
-         port.busyCause_);
+  book(port.resource_,
+       {status == tlm::TLM_ACCEPTED ? kNever : operation.busyUntil, port.busyCause_},
+       operation.busyUntil);
   if (status != tlm::TLM_COMPLETED) return kNever;
   return sm_.clock().cycleAt(sc_core::sc_time_stamp() + delay) + operation.operandDelay;
 }
 
-void Dispatcher::occupy(Resource resource, Cycle until, Counter cause) {
+void Dispatcher::extend(Port& port, Cycle cycles, Counter cause) {
+  const Cycle end = expectedEnds_[port.resource_] + cycles;
+  const bool isOpenEnded = freeAt(port.resource_) == kNever;
+  if (isOpenEnded) port.heldLonger_ = cycles;
+  book(port.resource_, {isOpenEnded ? kNever : end, cause}, end);
+}
+
+void Dispatcher::book(Resource resource, Occupation occupation, Cycle expectedEnd) {
   if (resource == kResources) return;
-  occupations_[resource] = {until, cause};
-  occupations_[kAnyMultiplier] = occupations_[freeAt(kSp) <= freeAt(kSfu) ? kSp : kSfu];
+  occupations_[resource] = occupation;
+  expectedEnds_[resource] = expectedEnd;
+  const Resource first = expectedEnds_[kSp] <= expectedEnds_[kSfu] ? kSp : kSfu;
+  occupations_[kAnyMultiplier] = {std::min(freeAt(kSp), freeAt(kSfu)), occupations_[first].cause};
   occupied(occupations_);
 }
 
@@ -74,12 +85,16 @@ WarpOperation* Dispatcher::nextAnswer(Cycle now) {
     const Event event = events_.top();
     events_.pop();
     if (event.answered != nullptr) return event.answered;
-    occupy(event.freed->resource_, now, event.freed->busyCause_);
+    Port& port = *event.freed;
+    if (port.resource_ == kResources) continue;
+    occupy(port.resource_, now + std::exchange(port.heldLonger_, 0),
+           occupations_[port.resource_].cause);
   }
   return nullptr;
 }
 
 void Dispatcher::post(Event event) {
+  event.order = posted_++;
   events_.push(event);
   sm_.wakeAt(event.at);
 }

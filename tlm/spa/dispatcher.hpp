@@ -34,6 +34,7 @@ class Dispatcher {
     Resource resource_;
     Counter busyCause_;
     const WarpOperation* open_ = nullptr;
+    Cycle heldLonger_ = 0;  // after END_REQ
   };
 
   Port sp, sfu, dp, lsu, shared, constants, instructions;
@@ -47,10 +48,14 @@ class Dispatcher {
 
   // The cycle of the result, or kNever if nextAnswer() will bring the operation back.
   Cycle send(Port& port, WarpOperation& operation);
+  // Holds the unit for longer than the operation just sent would, and blames all of it on `cause`.
+  void extend(Port& port, Cycle cycles, Counter cause);
 
   [[nodiscard]] const Occupations& occupations() const { return occupations_; }
   [[nodiscard]] Cycle freeAt(Resource resource) const { return occupations_[resource].until; }
-  void occupy(Resource resource, Cycle until, Counter cause);
+  void occupy(Resource resource, Cycle until, Counter cause) {
+    book(resource, {until, cause}, until);
+  }
 
   [[nodiscard]] Cycle nextEventAt() const { return events_.empty() ? kNever : events_.top().at; }
   // An operation whose answer is due, if there is one.
@@ -62,15 +67,21 @@ class Dispatcher {
     Cycle at;
     Port* freed;              // END_REQ
     WarpOperation* answered;  // or BEGIN_RESP
+    std::uint64_t order = 0;  // so that one unit's events never reorder another's
 
-    bool operator>(const Event& other) const { return at > other.at; }
+    bool operator>(const Event& other) const {
+      return at != other.at ? at > other.at : order > other.order;
+    }
   };
 
+  void book(Resource resource, Occupation occupation, Cycle expectedEnd);
   void post(Event event);
 
   Clocked& sm_;
   Pool<WarpOperation> pool_;
   Occupations occupations_{};
+  std::array<Cycle, kResources> expectedEnds_{};
+  std::uint64_t posted_ = 0;
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
 };
 

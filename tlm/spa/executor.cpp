@@ -49,8 +49,9 @@ bool Executor::readConstantOperand(const Decoded& decoded, isa::Warp& warp, isa:
   return true;
 }
 
-Wait Executor::calculate(const Decoded& decoded, isa::Warp& warp, isa::LaneMask mask, Cycle now,
-                         const ConstantOperand& constant) {
+Executor::Calculation Executor::calculate(const Decoded& decoded, isa::Warp& warp,
+                                          isa::LaneMask mask, Cycle now,
+                                          const ConstantOperand& constant) {
   WarpOperation& operation = dispatcher_.newOperation(Purpose::Instruction, warp, &decoded, now);
   isa::gatherOperands(decoded, warp, mask, now, special_, operation.operands);
 
@@ -82,14 +83,12 @@ Wait Executor::calculate(const Decoded& decoded, isa::Warp& warp, isa::LaneMask 
                                           : onDp ? dispatcher_.dp
                                                  : dispatcher_.sp,
                                           operation);
-  if (!onSfu && !onDp && extension.until != 0 && dispatcher_.freeAt(kSp) != kNever) {
-    dispatcher_.occupy(kSp, dispatcher_.freeAt(kSp) + extension.until, extension.cause);
-  }
-  if (resultAt != kNever) {
-    isa::writePredicate(decoded, warp, operation.operands);
-    dispatcher_.recycle(operation);
-  }
-  return {resultAt, Counter::CyclesDependency};
+  if (!onSfu && !onDp && extension.until != 0)
+    dispatcher_.extend(dispatcher_.sp, extension.until, extension.cause);
+  if (resultAt == kNever) return {operation.expectedAt + operation.operandDelay, true};
+  isa::writePredicate(decoded, warp, operation.operands);
+  dispatcher_.recycle(operation);
+  return {resultAt, false};
 }
 
 // Returns the cycles that bank conflicts add.

@@ -22,10 +22,14 @@ class Executor {
   bool readConstantOperand(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask,
                            Cycle now, ConstantOperand& operand);
 
-  // These two return the wait for the result. If it is open-ended, the dispatcher brings the
-  // answer.
-  Wait calculate(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask, Cycle now,
-                 const ConstantOperand& constant);
+  struct Calculation {
+    Cycle resultAt;
+    bool isForecast;  // the dispatcher brings the answer
+  };
+
+  Calculation calculate(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask, Cycle now,
+                        const ConstantOperand& constant);
+  // The wait for the result. If it is open-ended, the dispatcher brings the answer.
   Wait access(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask, Cycle now);
 
  private:

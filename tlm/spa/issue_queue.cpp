@@ -20,12 +20,20 @@ void IssueQueue::place(unsigned slot, Wait wait, ResourceSet needs) {
   }
 }
 
+void IssueQueue::placeOnForecast(unsigned slot, Wait wait) {
+  remove(slot);
+  waits_[slot] = wait;
+  blocked_ |= isa::bit(slot);
+  onForecast_ |= isa::bit(slot);
+}
+
 void IssueQueue::remove(unsigned slot) {
   const isa::WarpMask warp = isa::bit(slot);
   if ((timed_ & warp) != 0) soonest_ = {};  // forces a new look
   ready_ &= ~warp;
   timed_ &= ~warp;
   blocked_ &= ~warp;
+  onForecast_ &= ~warp;
 }
 
 isa::WarpMask IssueQueue::eligible(Cycle now, const Occupations& occupations) {
@@ -39,6 +47,7 @@ isa::WarpMask IssueQueue::eligible(Cycle now, const Occupations& occupations) {
 
 Occupation IssueQueue::stall(Cycle now, const Occupations& occupations) {
   if (eligible(now, occupations) != 0) return {now, Counter::CyclesIssuing};
+  if (ready_ == 0 && onForecast_ != 0) return forecastStall(now);
   if (ready_ == 0 && timed_ == 0) return {kNever, blockedCause()};
 
   Occupation stall{timed_ != 0 ? soonest_.until() : kNever, soonest_.cause()};
@@ -63,6 +72,14 @@ void IssueQueue::promote(Cycle now) {
   }
   ready_ |= due;
   timed_ &= ~due;
+}
+
+Occupation IssueQueue::forecastStall(Cycle now) const {
+  Wait soonest = soonest_;
+  for (const unsigned slot : isa::BitsOf(onForecast_)) soonest = std::min(soonest, waits_[slot]);
+  if (soonest.until() > now) return {soonest.until(), soonest.cause()};
+  // A result is overdue.
+  return {timed_ != 0 ? soonest_.until() : kNever, Counter::CyclesDependency};
 }
 
 // The counters stand in order of blame: a barrier only waits for warps that wait for something.

@@ -31,6 +31,8 @@ using Occupations = std::array<Occupation, kResources>;
 class IssueQueue {
  public:
   void place(unsigned slot, Wait wait, ResourceSet needs = 0);
+  // The warp is blocked, but is blamed as if it waited for that cycle.
+  void placeOnForecast(unsigned slot, Wait wait);
   void remove(unsigned slot);
   [[nodiscard]] bool isBlocked(unsigned slot) const { return (blocked_ >> slot & 1) != 0; }
   [[nodiscard]] isa::WarpMask needing(Resource resource) const { return needing_[resource]; }
@@ -44,6 +46,7 @@ class IssueQueue {
   static constexpr unsigned kSlots = std::numeric_limits<isa::WarpMask>::digits;
 
   void promote(Cycle now);
+  [[nodiscard]] Occupation forecastStall(Cycle now) const;
   [[nodiscard]] Counter blockedCause() const;
 
   std::array<Wait, kSlots> waits_{};
@@ -51,6 +54,7 @@ class IssueQueue {
   isa::WarpMask ready_ = 0;
   isa::WarpMask timed_ = 0;
   isa::WarpMask blocked_ = 0;
+  isa::WarpMask onForecast_ = 0;               // some of the blocked
   Wait soonest_{kNever, Counter::CyclesIdle};  // of the timed warps
 };
 

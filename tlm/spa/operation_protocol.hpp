@@ -26,8 +26,10 @@ struct WarpOperation {
   isa::LaneOperands operands;             // arithmetic
   std::span<const isa::Access> accesses;  // memory
 
-  // Set by the unit.
-  Cycle busyUntil = 0;        // unless it returns TLM_ACCEPTED
+  // Set by the unit. Only arithmetic units forecast. A forecast decides what a stall is blamed on,
+  // and never when an instruction issues.
+  Cycle expectedAt = 0;       // a forecast of a late answer
+  Cycle busyUntil = 0;        // with TLM_ACCEPTED, a forecast
   unsigned serialCycles = 0;  // the part of that which the lanes' addresses caused
   isa::Fault fault;           // comes with its place filled in
 

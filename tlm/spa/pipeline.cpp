@@ -23,6 +23,9 @@ void Pipeline::beginCycle(Cycle now) {
     receive(*operation, now);
     dispatcher_.recycle(*operation);
   }
+  if (now < nextWindDownAt_) return;
+  nextWindDownAt_ = kNever;
+  for (const unsigned index : isa::BitsOf(awaitingResults_)) windDown(index, now);
 }
 
 void Pipeline::start(Warp& warp, Cycle now) {
@@ -52,27 +55,46 @@ void Pipeline::issue(Cycle now) {
 Cycle Pipeline::endCycle(Cycle now) {
   const Occupation stall = queue_.stall(std::max(now, nextIssueAt_), dispatcher_.occupations());
   account_.describe(nextIssueAt_, stall.cause, isa::countBits(state_.residents.running()));
-  return std::min(stall.until, dispatcher_.nextEventAt());
+  return std::min({stall.until, dispatcher_.nextEventAt(), nextWindDownAt_});
 }
 
 // Files the warp in the issue queue under whatever it now waits for.
 void Pipeline::prepare(Warp& warp, Cycle now) {
-  if (warp.finished() && (awaitingResults_ & isa::bit(warp.slot)) == 0) {
-    queue_.remove(warp.slot);
+  if (warp.finished()) {
+    windDown(warp.slot, now);
     return;
   }
+  const Slot& slot = slots_[warp.slot];
   const Wait wait = waitOf(warp, now);
-  queue_.place(warp.slot, wait,
-               wait.isOpenEnded() ? 0 : executor_.needsOf(*slots_[warp.slot].next));
+  if (wait.isOpenEnded()) {
+    queue_.place(warp.slot, wait);
+  } else if (slot.lateCalculations != 0 && slot.scoreboard.reliesOnForecast(*slot.next)) {
+    queue_.placeOnForecast(warp.slot, wait);
+  } else {
+    queue_.place(warp.slot, wait, executor_.needsOf(*slot.next));
+  }
+}
+
+// A finished warp stays until its last result, whichever way the unit answers.
+void Pipeline::windDown(unsigned index, Cycle now) {
+  const Slot& slot = slots_[index];
+  if (slot.lastResultAt > now) nextWindDownAt_ = std::min(nextWindDownAt_, slot.lastResultAt);
+  if (slot.lateReads + slot.lateCalculations == 0 && slot.lastResultAt <= now) {
+    awaitingResults_ &= ~isa::bit(index);
+    queue_.remove(index);
+    return;
+  }
+  awaitingResults_ |= isa::bit(index);
+  queue_.place(index,
+               {kNever, slot.lateReads != 0 ? Counter::CyclesMemory : Counter::CyclesDependency});
 }
 
 Wait Pipeline::waitOf(Warp& warp, Cycle now) {
   Slot& slot = slots_[warp.slot];
-  if (warp.finished()) return {kNever, Counter::CyclesMemory};
   if (!fetchNext(warp, now)) return {kNever, Counter::CyclesFetch};
   if ((warp.block->waiting & isa::bit(warp.slot)) != 0) return {kNever, Counter::CyclesBarrier};
   if (slot.awaitsConstant) return {kNever, Counter::CyclesConstantMiss};
-  slot.atFence = slot.atFence && slot.lateResults + slot.lateStores != 0;
+  slot.atFence = slot.atFence && slot.lateReads + slot.lateStores != 0;
   if (slot.atFence) return {kNever, Counter::CyclesMemory};
   return std::max(slot.notBefore, slot.scoreboard.waitFor(*slot.next));
 }
@@ -108,7 +130,7 @@ bool Pipeline::fetchGroup(Warp& warp, isa::Pc pc, Cycle now) {
   const Cycle arrivesAt = dispatcher_.send(dispatcher_.instructions, operation);
   if (arrivesAt == kNever) {
     slot.isFetching = true;
-    expectResult(warp);
+    ++slot.lateReads;
     return false;
   }
   dispatcher_.recycle(operation);
@@ -133,7 +155,7 @@ void Pipeline::execute(Warp& warp, Cycle now) {
   if (decoded.constantSource != Decoded::kAbsent && !std::exchange(slot.holdsConstant, false) &&
       !executor_.readConstantOperand(decoded, warp, mask, now, slot.constant)) {
     slot.awaitsConstant = true;
-    expectResult(warp);
+    ++slot.lateReads;
     return;
   }
 
@@ -143,16 +165,36 @@ void Pipeline::execute(Warp& warp, Cycle now) {
     control(decoded, warp, mask, now);
     return;
   }
-  const Wait result = decoded.isArithmetic()
-                          ? executor_.calculate(decoded, warp, mask, now, slot.constant)
-                          : executor_.access(decoded, warp, mask, now);
-  slot.scoreboard.record(decoded, result);
-  if (result.isOpenEnded() && decoded.instruction.opcode == isa::Opcode::St) {
-    ++slot.lateStores;
-  } else if (result.isOpenEnded()) {
-    expectResult(warp);
+  if (decoded.isArithmetic()) {
+    calculate(decoded, warp, mask, now);
+  } else {
+    access(decoded, warp, mask, now);
   }
   isa::stepPast(decoded, warp);
+}
+
+void Pipeline::calculate(const Decoded& decoded, Warp& warp, isa::LaneMask mask, Cycle now) {
+  Slot& slot = slots_[warp.slot];
+  const auto [resultAt, isForecast] = executor_.calculate(decoded, warp, mask, now, slot.constant);
+  slot.scoreboard.record(decoded, {resultAt, Counter::CyclesDependency});
+  if (isForecast) {
+    slot.scoreboard.markForecast(decoded, true);
+    ++slot.lateCalculations;
+  } else {
+    slot.lastResultAt = std::max(slot.lastResultAt, resultAt);
+  }
+}
+
+void Pipeline::access(const Decoded& decoded, Warp& warp, isa::LaneMask mask, Cycle now) {
+  Slot& slot = slots_[warp.slot];
+  const Wait result = executor_.access(decoded, warp, mask, now);
+  slot.scoreboard.record(decoded, result);
+  const bool isStore = decoded.instruction.opcode == isa::Opcode::St;
+  if (result.isOpenEnded()) {
+    ++(isStore ? slot.lateStores : slot.lateReads);
+  } else if (!isStore) {
+    slot.lastResultAt = std::max(slot.lastResultAt, result.until());
+  }
 }
 
 void Pipeline::control(const Decoded& decoded, Warp& warp, isa::LaneMask mask, Cycle now) {
@@ -183,22 +225,19 @@ void Pipeline::leaveBarrier(isa::WarpMask warps, Cycle now) {
   }
 }
 
-void Pipeline::expectResult(const Warp& warp) {
-  ++slots_[warp.slot].lateResults;
-  awaitingResults_ |= isa::bit(warp.slot);
-}
-
 void Pipeline::receive(const WarpOperation& operation, Cycle now) {
   Warp& warp = *operation.warp;
   Slot& slot = slots_[warp.slot];
   if (operation.fault) state_.raise(operation.fault);
 
-  const bool isStore = operation.purpose == Purpose::Instruction &&
-                       operation.decoded->instruction.opcode == isa::Opcode::St;
-  if (isStore) {
+  const bool isInstruction = operation.purpose == Purpose::Instruction;
+  if (isInstruction && operation.decoded->isArithmetic()) {
+    slot.scoreboard.markForecast(*operation.decoded, false);
+    --slot.lateCalculations;
+  } else if (isInstruction && operation.decoded->instruction.opcode == isa::Opcode::St) {
     --slot.lateStores;
-  } else if (--slot.lateResults == 0) {
-    awaitingResults_ &= ~isa::bit(warp.slot);
+  } else {
+    --slot.lateReads;
   }
   switch (operation.purpose) {
     case Purpose::Fetch: finishFetch(slot); break;

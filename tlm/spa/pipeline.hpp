@@ -20,12 +20,14 @@ class Pipeline {
   void beginCycle(Cycle now);
   void start(isa::Warp& warp, Cycle now);
   // For a warp that has been made to finish.
-  void withdraw(isa::Warp& warp, Cycle now) { prepare(warp, now); }
+  void withdraw(const isa::Warp& warp, Cycle now) {
+    if (!slots_.empty()) windDown(warp.slot, now);
+  }
   void issue(Cycle now);
   // Returns the next edge on which something can happen.
   Cycle endCycle(Cycle now);
 
-  // The warps whose registers a unit will still write.
+  // The finished warps whose results have not all come. They keep their registers.
   [[nodiscard]] isa::WarpMask awaitingResults() const { return awaitingResults_; }
   [[nodiscard]] const CycleAccount& account() const { return account_; }
   void addUnsettledCycles(Cycle now, Counters& counters) const {
@@ -37,7 +39,9 @@ class Pipeline {
     Executor::ConstantOperand constant;
     const isa::Decoded* next = nullptr;
     Wait notBefore;
-    unsigned lateResults = 0;
+    Cycle lastResultAt = 0;  // of those that were answered in the call
+    unsigned lateCalculations = 0;
+    unsigned lateReads = 0;
     unsigned lateStores = 0;  // these may outlive the warp
     bool isFetching = false;
     bool awaitsConstant = false;
@@ -50,14 +54,16 @@ class Pipeline {
   };
 
   void prepare(isa::Warp& warp, Cycle now);
+  void windDown(unsigned index, Cycle now);
   Wait waitOf(isa::Warp& warp, Cycle now);
   bool fetchNext(isa::Warp& warp, Cycle now);
   bool fetchGroup(isa::Warp& warp, isa::Pc pc, Cycle now);
   void finishFetch(Slot& slot);
   void execute(isa::Warp& warp, Cycle now);
+  void calculate(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask, Cycle now);
+  void access(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask, Cycle now);
   void control(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask, Cycle now);
   void leaveBarrier(isa::WarpMask warps, Cycle now);
-  void expectResult(const isa::Warp& warp);
   void receive(const WarpOperation& operation, Cycle now);
 
   const Config::Sm& config_;
@@ -73,6 +79,7 @@ class Pipeline {
   std::vector<Slot> slots_;
   isa::Access fetchAccess_;
   isa::WarpMask awaitingResults_ = 0;
+  Cycle nextWindDownAt_ = kNever;
   Cycle nextIssueAt_ = 0;
 };
 

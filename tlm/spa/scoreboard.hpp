@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 
 #include "tlm/base/counters.hpp"
 #include "tlm/base/cycle.hpp"
@@ -38,6 +39,16 @@ class Scoreboard {
     for (const unsigned location : writer.writes) results_[location] = result;
   }
 
+  // While a result's recorded time is only a forecast, nothing may rely on it.
+  void markForecast(const isa::Decoded& writer, bool isForecast) {
+    for (const unsigned location : writer.writes) forecasts_[location] = isForecast;
+  }
+
+  [[nodiscard]] bool reliesOnForecast(const isa::Decoded& decoded) const {
+    return std::ranges::any_of(decoded.readsAndWrites,
+                               [&](unsigned location) { return forecasts_[location]; });
+  }
+
   [[nodiscard]] Wait waitFor(const isa::Decoded& decoded) const {
     Wait latest;
     for (const unsigned location : decoded.readsAndWrites)
@@ -46,7 +57,10 @@ class Scoreboard {
   }
 
  private:
-  std::array<Wait, isa::Decoded::kFirstRegister + isa::kZeroRegister> results_{};
+  static constexpr unsigned kLocations = isa::Decoded::kFirstRegister + isa::kZeroRegister;
+
+  std::array<Wait, kLocations> results_{};
+  std::bitset<kLocations> forecasts_;
 };
 
 }  // namespace warploom
