@@ -5,7 +5,12 @@ warploom_library(datapath
   PUBLIC warploom_isa
   PRIVATE Boost::headers ${CMAKE_DL_LIBS})
 
-# The runtime looks for the shim, the RTL and the prebuilt module where an installation would have them.
+warploom_library(cosimulation
+  SOURCES cosimulation.cpp rtl_sp.cpp sp_job.cpp
+  PUBLIC warploom_datapath warploom_spa
+  PRIVATE fmt::fmt)
+
+# The runtime looks for the shim, the RTL and the prebuilt module where an installation has them.
 set(shim)
 foreach(file rtl/shim.cpp rtl/registers.vlt rtl/datapath.hpp
     tlm/base/rtl_signals.hpp tlm/base/cycle.hpp tlm/base/probe.hpp)

@@ -14,7 +14,8 @@ namespace fs = std::filesystem;
 constexpr const char* kVerilator = "verilator";
 constexpr const char* kCompiler = "c++";
 
-// One translation unit compiles soonest, and needs no makefile: Verilator's refuse paths with spaces.
+// One translation unit compiles soonest, and needs no makefile: Verilator's refuse paths with
+// spaces.
 std::string includeEverything(const fs::path& generated) {
   std::string text = "#include \"rtl/shim.cpp\"\n";
   for (const auto& [name, contents] : readTree(generated)) {

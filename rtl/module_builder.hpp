@@ -15,7 +15,8 @@ class ModuleBuilder {
   // Runs the tools to ask them.
   static std::string toolVersions();
 
-  // The file appears whole or not at all. Its name with ".work" added is used as a folder meanwhile.
+  // The file appears whole or not at all. Its name with ".work" added is used as a folder
+  // meanwhile.
   void build(const std::filesystem::path& module) const;
 
  private:

@@ -13,10 +13,10 @@ enum CoreClient : unsigned { kWindow, kCopies, kCoreClients };
 }  // namespace
 
 struct Gpu::Units {
-  Units(const Config& config, Mode mode)
+  Units(const Config& config, Mode mode, SpMaker* spMaker)
       : chip(config, mode),
         frontEnd("front_end", chip),
-        spa("spa", chip),
+        spa("spa", chip, spMaker),
         memory("memory", chip, config.spa.tpcs, kCoreClients) {}
 
   Chip chip;
@@ -25,12 +25,12 @@ struct Gpu::Units {
   MemorySystem memory;
 };
 
-Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode)
+Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode, SpMaker* spMaker)
     : sc_module(name),
       registers("registers"),
       dma("dma"),
       interrupt("interrupt"),
-      units_(std::make_unique<Units>(config, mode)) {
+      units_(std::make_unique<Units>(config, mode, spMaker)) {
   auto& [chip, frontEnd, spa, memory] = *units_;
 
   registers.bind(frontEnd.registers);

@@ -14,6 +14,7 @@
 namespace warploom {
 
 struct CopyJob;
+class SpMaker;
 
 // Everything counted since time zero.
 struct GpuCounters {
@@ -30,7 +31,8 @@ class Gpu : public sc_core::sc_module {
   tlm::tlm_initiator_socket<> dma;
   sc_core::sc_out<bool> interrupt;  // a level, active high
 
-  Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode = Mode::Timed);
+  Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode = Mode::Timed,
+      SpMaker* spMaker = nullptr);
   ~Gpu() override;
 
   [[nodiscard]] const Config& config() const;

@@ -18,6 +18,7 @@ struct GpuChoice {
 struct RunRequest {
   GpuChoice chip;
   Mode mode = Mode::Timed;
+  std::string sp = "native";
   bool strict = false;
   std::string statistics;
   report::TraceOptions traces;

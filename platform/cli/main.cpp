@@ -125,6 +125,8 @@ class CommandLine {
     run->add_option("--mode", mode_, "Count cycles, or only compute results (default: timed)")
         ->type_name("timed|fast")
         ->check(CLI::IsMember({"timed", "fast"}).description(""));
+    run->add_option("--sp", request_.sp, "Run the SPs as C++, or as RTL too (default: native)")
+        ->type_name("native|rtl|rtl:0,3-5");
     run->add_flag("--strict", request_.strict,
                   "Refuse what the chip lacks, instead of emulating it");
     run->add_option("--stats", request_.statistics, "Write every figure and counter as JSON")

@@ -33,6 +33,7 @@ Ending runProgram(const RunRequest& request) {
                              .statistics = request.statistics,
                              .receipt = {},
                              .traces = request.traces};
+  options.sp = report::chooseSps(request.sp, options.config, options.mode);
   const fs::path program = findProgram(request.program);
   checkOutputs(options, program);
 

@@ -15,6 +15,7 @@ add_library(warploom_cudart SHARED
   properties.cpp
   range_allocator.cpp
   registry.cpp
+  rtl_sps.cpp
   runtime.cpp
   streams.cpp
   transfers.cpp)
@@ -22,6 +23,8 @@ target_include_directories(warploom_cudart PRIVATE
   ${PROJECT_SOURCE_DIR}/toolchain/cuda/include)
 target_link_libraries(warploom_cudart PRIVATE
   warploom_compiler warploom_host warploom_report warploom_toolchain warploom_tracing fmt::fmt)
+
+target_link_libraries(warploom_cudart PRIVATE warploom_cosimulation)
 
 # It stays loaded, since its exit handler must run.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -7,7 +7,9 @@
 namespace warploom::cuda {
 
 Device::Device(const report::RunOptions& options)
-    : host_(options.config, options.mode), recorder_(host_.gpu(), options) {
+    : rtlSps_(options),
+      host_(options.config, options.mode, rtlSps_.maker()),
+      recorder_(host_.gpu(), options) {
   host_.onProgress([this] { recorder_.showProgress(); });
   if (!options.traces.isOn()) return;
   traces_.emplace(host_.gpu(), options.traces, [this] { return recorder_.kernelName(); });
@@ -67,7 +69,7 @@ void Device::recover() {
 
 bool Device::writeReport() {
   const bool tracesAreWhole = !traces_ || traces_->finish();
-  return recorder_.finish() && tracesAreWhole;
+  return recorder_.finish(rtlSps_.record()) && tracesAreWhole;
 }
 
 const LaunchSite* Device::unfinishedLaunch() {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "platform/cuda/fault_message.hpp"
+#include "platform/cuda/rtl_sps.hpp"
 #include "platform/host/native_host.hpp"
 #include "platform/report/recorder.hpp"
 #include "platform/tracing/trace_session.hpp"
@@ -42,6 +43,7 @@ class Device {
 
   const LaunchSite* unfinishedLaunch();
 
+  RtlSps rtlSps_;
   NativeHost host_;
   report::Recorder recorder_;
   std::optional<TraceSession> traces_;

@@ -56,8 +56,10 @@ class NativeHost::Machine : public sc_core::sc_module {
   std::function<void(const sc_time&)> simulate = [](const sc_time& time) { sc_start(time); };
   std::unique_ptr<WlDevice> device;
 
-  Machine(const sc_core::sc_module_name& name, const Config& config, Mode mode)
-      : sc_module(name), gpu("gpu", config, mode), callTime(config.host.callNs, sc_core::SC_NS) {
+  Machine(const sc_core::sc_module_name& name, const Config& config, Mode mode, SpMaker* spMaker)
+      : sc_module(name),
+        gpu("gpu", config, mode, spMaker),
+        callTime(config.host.callNs, sc_core::SC_NS) {
     cpu.socket.bind(gpu.registers);
     gpu.dma.bind(memory.socket);
     gpu.interrupt.bind(interrupt_);
@@ -130,11 +132,11 @@ void NativeHost::Machine::fail(std::string why) {
   throw SimulationError(failure_);
 }
 
-NativeHost::NativeHost(const Config& config, Mode mode) {
+NativeHost::NativeHost(const Config& config, Mode mode, SpMaker* spMaker) {
   const isa::ScopedFloatEnvironment environment;
   try {
     prepareKernel();
-    machine_ = std::make_unique<Machine>("host", config, mode);
+    machine_ = std::make_unique<Machine>("host", config, mode, spMaker);
   } catch (const sc_core::sc_report& report) {
     throw SimulationError(describe(report));
   }

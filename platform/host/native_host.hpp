@@ -16,6 +16,7 @@ class sc_time;
 namespace warploom {
 
 class Gpu;
+class SpMaker;
 
 // An error reported inside the simulation, which cannot go on afterwards.
 class SimulationError : public std::runtime_error {
@@ -30,7 +31,7 @@ class SimulationError : public std::runtime_error {
 // SystemC elaborates once, so a process has one host in its life, used by one thread at a time.
 class NativeHost {
  public:
-  NativeHost(const Config& config, Mode mode);
+  NativeHost(const Config& config, Mode mode, SpMaker* spMaker = nullptr);
   ~NativeHost();
   NativeHost(const NativeHost&) = delete;
   NativeHost& operator=(const NativeHost&) = delete;

@@ -8,6 +8,7 @@ warploom_library(statistics
     names.cpp
     output_file.cpp
     run_options.cpp
+    sp_choice.cpp
     statistics.cpp
     summary.cpp
     summary_rows.cpp

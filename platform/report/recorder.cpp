@@ -6,13 +6,11 @@
 #include <chrono>
 #include <cstdio>
 #include <deque>
-#include <fstream>
 #include <optional>
 
 #include "platform/report/names.hpp"
 #include "platform/report/output_file.hpp"
 #include "platform/report/progress_line.hpp"
-#include "platform/report/run_record.hpp"
 #include "platform/report/statistics.hpp"
 #include "platform/report/summary.hpp"
 #include "platform/report/text.hpp"
@@ -49,7 +47,8 @@ class Recorder::Watcher {
         [this](const isa::Launch&, const isa::Fault& fault) { end(fault); });
   }
 
-  const RunRecord& close() {
+  const RunRecord& close(const std::optional<RtlRecord>& rtl) {
+    run_.rtl = rtl;
     if (atStart_) takeActivity();
     progress_.erase();
     run_.total = activityBetween({}, gpu_.counters());
@@ -113,7 +112,7 @@ class Recorder::Watcher {
 
 Recorder::Recorder(Gpu& gpu, const RunOptions& options)
     : watcher_(std::make_unique<Watcher>(gpu, options)) {
-  if (!options.receipt.empty()) std::ofstream(options.receipt).close();
+  leaveReceipt(options);
 }
 
 Recorder::~Recorder() = default;
@@ -138,8 +137,8 @@ void Recorder::showProgress() {
   watcher_->showProgress();
 }
 
-bool Recorder::finish() {
-  const RunRecord& run = watcher_->close();
+bool Recorder::finish(const std::optional<RtlRecord>& rtl) {
+  const RunRecord& run = watcher_->close(rtl);
   std::fflush(stdout);  // so that, in one log, the summary follows the program's output
   std::fputs(summaryOf(run).c_str(), stderr);
   if (run.options.statistics.empty()) return true;

@@ -4,8 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "platform/report/launch_notes.hpp"
-#include "platform/report/run_options.hpp"
+#include "platform/report/run_record.hpp"
 
 namespace warploom {
 class Gpu;
@@ -38,7 +37,7 @@ class Recorder {
 
   // Once, at exit and while the GPU still exists: prints the summary on standard error and writes
   // the statistics. If they cannot be written it says why, and returns false.
-  [[nodiscard]] bool finish();
+  [[nodiscard]] bool finish(const std::optional<RtlRecord>& rtl = std::nullopt);
 
  private:
   class Watcher;

@@ -1,6 +1,7 @@
 #include "platform/report/run_options.hpp"
 
 #include <cstdlib>
+#include <fstream>
 #include <string_view>
 
 #include "tlm/config/load.hpp"
@@ -13,6 +14,8 @@ constexpr const char* kMode = "WARPLOOM_MODE";
 constexpr const char* kStrict = "WARPLOOM_STRICT";
 constexpr const char* kStatistics = "WARPLOOM_STATS";
 constexpr const char* kReceipt = "WARPLOOM_RECEIPT";
+constexpr const char* kSp = "WARPLOOM_SP";
+constexpr const char* kRtlFolder = "WARPLOOM_RTL_DIR";
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
@@ -35,24 +38,38 @@ const char* nameOf(Mode mode) {
   return mode == Mode::Timed ? "timed" : "fast";
 }
 
+SpChoice chooseSps(const std::string& argument, const Config& config, Mode mode) {
+  return {parseRtlSms(argument, config, mode), variable(kRtlFolder)};
+}
+
+void leaveReceipt(const RunOptions& options) {
+  if (!options.receipt.empty()) std::ofstream(options.receipt).close();
+}
+
 std::map<std::string, std::string> toEnvironment(const RunOptions& options) {
-  std::map<std::string, std::string> variables{{kConfig, toToml(options.config)},
-                                               {kMode, nameOf(options.mode)},
-                                               {kStrict, options.strict ? "1" : ""},
-                                               {kStatistics, absoluteOrEmpty(options.statistics)},
-                                               {kReceipt, absoluteOrEmpty(options.receipt)}};
+  std::map<std::string, std::string> variables{
+      {kConfig, toToml(options.config)},
+      {kMode, nameOf(options.mode)},
+      {kSp, options.sp.rtlSms.empty() ? "" : "rtl:" + listOf(options.sp.rtlSms)},
+      {kRtlFolder, absoluteOrEmpty(options.sp.rtlFolder)},
+      {kStrict, options.strict ? "1" : ""},
+      {kStatistics, absoluteOrEmpty(options.statistics)},
+      {kReceipt, absoluteOrEmpty(options.receipt)}};
   variables.merge(toEnvironment(options.traces));
   return variables;
 }
 
 RunOptions optionsFromEnvironment() {
   const std::string toml = variable(kConfig);
-  return {.config = toml.empty() ? loadConfig("g80") : parseConfig(toml, kConfig),
-          .mode = modeNamed(variable(kMode)),
-          .strict = variable(kStrict) == "1",
-          .statistics = variable(kStatistics),
-          .receipt = variable(kReceipt),
-          .traces = traceOptionsFromEnvironment()};
+  RunOptions options{.config = toml.empty() ? loadConfig("g80") : parseConfig(toml, kConfig),
+                     .mode = modeNamed(variable(kMode)),
+                     .strict = variable(kStrict) == "1",
+                     .statistics = variable(kStatistics),
+                     .receipt = variable(kReceipt),
+                     .traces = traceOptionsFromEnvironment()};
+  if (const std::string sp = variable(kSp); !sp.empty())
+    options.sp = chooseSps(sp, options.config, options.mode);
+  return options;
 }
 
 }  // namespace warploom::report

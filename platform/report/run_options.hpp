@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "platform/report/sp_choice.hpp"
 #include "platform/report/trace_options.hpp"
 #include "tlm/base/mode.hpp"
 #include "tlm/config/config.hpp"
@@ -18,9 +19,16 @@ struct RunOptions {
   std::filesystem::path statistics;  // empty: write none
   std::filesystem::path receipt;     // created when the program reaches the model; may be empty
   TraceOptions traces{};
+  SpChoice sp{};
 };
 
 const char* nameOf(Mode mode);
+
+// The SMs that the argument of --sp names, and the RTL that WARPLOOM_RTL_DIR does. Throws
+// ConfigError.
+SpChoice chooseSps(const std::string& argument, const Config& config, Mode mode);
+
+void leaveReceipt(const RunOptions& options);
 
 // The variables to set. Paths become absolute, since the program may change its directory.
 std::map<std::string, std::string> toEnvironment(const RunOptions& options);

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "platform/report/launch_notes.hpp"
@@ -47,11 +50,19 @@ struct HostUsage {
   std::uint64_t peakMemoryBytes = 0;
 };
 
+// The warp instructions of the SMs whose SPs are RTL.
+struct RtlRecord {
+  std::uint64_t operations = 0;                    // that went through it
+  std::uint64_t activeLanes = 0;                   // of those
+  std::map<std::string, std::uint64_t> uncovered;  // every SP opcode that it lacks
+};
+
 struct RunRecord {
   RunOptions options;
   std::vector<LaunchRecord> launches;
   Activity total;  // since time zero, so with copies and the time between kernels
   HostUsage host;
+  std::optional<RtlRecord> rtl;
 };
 
 }  // namespace warploom::report

@@ -143,6 +143,13 @@ Json toJson(const HostUsage& host) {
   return {{"wall_seconds", host.wallSeconds}, {"peak_memory_bytes", host.peakMemoryBytes}};
 }
 
+Json toJson(const RtlRecord& rtl, const SpChoice& choice) {
+  return {{"sms", choice.rtlSms},
+          {"operations", rtl.operations},
+          {"lane_operations", rtl.activeLanes},
+          {"uncovered", rtl.uncovered}};
+}
+
 std::string indented(const Json& value, const std::string& margin) {
   const std::string text = value.dump(2, ' ', false, Json::error_handler_t::replace);
   return boost::replace_all_copy(text, "\n", "\n" + margin);
@@ -159,6 +166,7 @@ void writeStatistics(std::ostream& out, const RunRecord& run) {
                      {"host", toJson(run.host)},
                      {"config", toJson(options.config)},
                      {"peaks", toJson(peaksOf(options.config))},
+                     {"rtl", run.rtl ? toJson(*run.rtl, options.sp) : Json()},
                      {"total", toJson(run.total, options)}};
   out << "{\n";
   for (const auto& member : members.items()) {

@@ -80,6 +80,18 @@ std::string diagnoses(Kernels kernels, const Config& config) {
   return text.empty() ? text : '\n' + text;
 }
 
+std::string rtlParagraph(const RtlRecord& rtl, const SpChoice& choice) {
+  std::string uncovered;
+  for (const auto& [name, count] : rtl.uncovered)
+    uncovered += fmt::format("{}{} ({})", uncovered.empty() ? "" : ", ", name, count);
+  return wrapped(fmt::format("RTL on SM{} {}: {} ({}) went through it and matched the C++ lanes. "
+                             "Not covered, so run natively: {}.",
+                             choice.rtlSms.size() == 1 ? "" : "s", listOf(choice.rtlSms),
+                             counted(rtl.operations, "warp operation", "warp operations"),
+                             counted(rtl.activeLanes, "lane", "lanes"), uncovered),
+                 kSummaryWidth);
+}
+
 }  // namespace
 
 std::string summaryOf(const RunRecord& run) {
@@ -92,6 +104,7 @@ std::string summaryOf(const RunRecord& run) {
     if (run.options.mode == Mode::Timed) text += diagnoses(kernels, run.options.config);
     rest = rest.subspan(kernels.size());
   }
+  if (run.rtl) text += '\n' + rtlParagraph(*run.rtl, run.options.sp);
   return text;
 }
 

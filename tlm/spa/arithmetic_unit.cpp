@@ -26,14 +26,19 @@ ArithmeticTiming ArithmeticTiming::ofDp(const Config& config) {
   return {config, config.sm.dpLanes, config.sm.dpDepth};
 }
 
+tlm::tlm_sync_enum completeNatively(WarpOperation& operation, const ArithmeticTiming& timing,
+                                    const ClockDomain& clock, sc_core::sc_time& delay) {
+  const isa::Instruction& instruction = operation.decoded->instruction;
+  operation.decoded->function(instruction, operation.operands);
+  operation.busyUntil = operation.issuedAt + timing.occupancy(instruction.opcode);
+  delay = clock.until(operation.issuedAt + timing.latency(instruction.opcode));
+  return tlm::TLM_COMPLETED;
+}
+
 tlm::tlm_sync_enum ArithmeticUnit::nb_transport_fw(WarpOperation& operation,
                                                    tlm::tlm_phase& /*phase*/,
                                                    sc_core::sc_time& delay) {
-  const isa::Instruction& instruction = operation.decoded->instruction;
-  operation.decoded->function(instruction, operation.operands);
-  operation.busyUntil = operation.issuedAt + timing_.occupancy(instruction.opcode);
-  delay = clock_.until(operation.issuedAt + timing_.latency(instruction.opcode));
-  return tlm::TLM_COMPLETED;
+  return completeNatively(operation, timing_, clock_, delay);
 }
 
 }  // namespace warploom

@@ -32,6 +32,10 @@ class ArithmeticTiming {
   unsigned operandLatency_;
 };
 
+// Answers BEGIN_REQ with the C++ lanes' results.
+tlm::tlm_sync_enum completeNatively(WarpOperation& operation, const ArithmeticTiming& timing,
+                                    const ClockDomain& clock, sc_core::sc_time& delay);
+
 // An SM's SPs, its SFUs or its double unit.
 class ArithmeticUnit : public sc_core::sc_module, public OperationTarget {
  public:

@@ -3,8 +3,16 @@
 #include <algorithm>
 
 namespace warploom {
+namespace {
 
-Sm::Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index)
+std::unique_ptr<OperationTarget> makeSp(const Chip& chip, unsigned sm, SpMaker* maker) {
+  if (auto unit = maker != nullptr ? maker->makeSp("sp", chip, sm) : nullptr) return unit;
+  return std::make_unique<ArithmeticUnit>("sp", chip.shader, ArithmeticTiming::ofSp(chip.config));
+}
+
+}  // namespace
+
+Sm::Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, SpMaker* spMaker)
     : Clocked(name, chip.shader),
       work("work", *this, LinkShape::pipeline(1 + chip.config.clock.synchroniserCycles, 1)),
       memory("memory", kMemorySockets),
@@ -12,7 +20,7 @@ Sm::Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index)
       state_(chip.config, index),
       dispatcher_(*this),
       pipeline_(chip.config, state_, dispatcher_),
-      sp_("sp", chip.shader, ArithmeticTiming::ofSp(chip.config)),
+      sp_(makeSp(chip, index, spMaker)),
       sfu_("sfu", chip.shader, ArithmeticTiming::ofSfu(chip.config)),
       dp_("dp", chip.shader, ArithmeticTiming::ofDp(chip.config)),
       shared_("shared", chip, state_.counters),
@@ -26,7 +34,7 @@ Sm::Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index)
                      Counter::InstructionCacheMisses, 0},
                     state_.counters),
       fastCore_("fast_core", chip.config, *this, state_) {
-  dispatcher_.sp.bind(sp_.operations);
+  dispatcher_.sp.bind(sp_->operations);
   dispatcher_.sfu.bind(sfu_.operations);
   dispatcher_.dp.bind(dp_.operations);
   dispatcher_.shared.bind(shared_.operations);

@@ -11,6 +11,7 @@
 #include "tlm/spa/pipeline.hpp"
 #include "tlm/spa/read_only_cache.hpp"
 #include "tlm/spa/shared_memory.hpp"
+#include "tlm/spa/sp_maker.hpp"
 
 namespace warploom {
 
@@ -23,7 +24,8 @@ class Sm : public Clocked {
   TargetPort<WorkProtocol> work;
   sc_core::sc_vector<MemoryInitiatorSocket> memory;
 
-  Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index);
+  Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index,
+     SpMaker* spMaker = nullptr);
 
   [[nodiscard]] Counters counters() const;
   Probe<isa::Warp, isa::Decoded>& issued() { return pipeline_.issued; }
@@ -48,7 +50,7 @@ class Sm : public Clocked {
   SmState state_;
   Dispatcher dispatcher_;
   Pipeline pipeline_;
-  ArithmeticUnit sp_;
+  std::unique_ptr<OperationTarget> sp_;
   ArithmeticUnit sfu_;
   ArithmeticUnit dp_;
   SharedMemory shared_;

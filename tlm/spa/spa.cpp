@@ -4,13 +4,14 @@
 
 namespace warploom {
 
-Spa::Spa(const sc_core::sc_module_name& name, const Chip& chip)
+Spa::Spa(const sc_core::sc_module_name& name, const Chip& chip, SpMaker* spMaker)
     : sc_module(name),
       work("work", chip.config.smCount()),
       memory("memory", chip.config.spa.tpcs),
       tpcs_("tpc") {
-  tpcs_.init(memory.size(),
-             [&](const char* tpcName, std::size_t tpc) { return new Tpc(tpcName, chip, tpc); });
+  tpcs_.init(memory.size(), [&](const char* tpcName, std::size_t tpc) {
+    return new Tpc(tpcName, chip, tpc, spMaker);
+  });
   for (std::size_t tpc = 0; tpc < tpcs_.size(); ++tpc) tpcs_[tpc].memory.bind(memory[tpc]);
   const unsigned smsPerTpc = chip.config.spa.smsPerTpc;
   for (std::size_t sm = 0; sm < work.size(); ++sm)

@@ -10,6 +10,7 @@
 
 namespace warploom {
 
+class SpMaker;
 class Tpc;
 
 // The streaming processor array. SM n is number n % spa.sms_per_tpc of TPC n / spa.sms_per_tpc.
@@ -18,7 +19,7 @@ class Spa : public sc_core::sc_module {
   sc_core::sc_vector<WorkTargetSocket> work;         // one for each SM
   sc_core::sc_vector<MemoryInitiatorSocket> memory;  // one for each TPC
 
-  Spa(const sc_core::sc_module_name& name, const Chip& chip);
+  Spa(const sc_core::sc_module_name& name, const Chip& chip, SpMaker* spMaker);
   ~Spa() override;
 
   // For each SM, with the cycles before chip.shader.now() accounted for.

@@ -11,7 +11,7 @@ class Tpc : public sc_core::sc_module {
   sc_core::sc_vector<WorkTargetSocket> work;  // one for each SM
   MemoryInitiatorSocket memory;
 
-  Tpc(const sc_core::sc_module_name& name, const Chip& chip, unsigned index);
+  Tpc(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, SpMaker* spMaker);
 
   [[nodiscard]] const sc_core::sc_vector<Sm>& sms() const { return sms_; }
 
