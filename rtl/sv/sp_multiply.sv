@@ -18,7 +18,9 @@ module sp_multiply (
   logic [31:0] alu_word;
   logic alu_p, from_alu;
 
-  sp_alu u_alu (.op_i(step_i.alu_op), .x_i(step_i.x), .y_i(step_i.y), .word_o(alu_word), .p_o(alu_p));
+  sp_alu u_alu (
+      .op_i(step_i.alu_op), .x_i(step_i.x), .y_i(step_i.y), .word_o(alu_word), .p_o(alu_p)
+  );
 
   assign from_alu = step_i.mode.term == sp_pkg::TermAlu;
 
