@@ -47,14 +47,6 @@ class Grouping {
     }
   }
 
-  void addTheRestByScope() {
-    for (std::size_t i = 0; i < signals_.size(); ++i) {
-      const std::string& path = signals_[i].path;
-      const std::size_t start = path.find('.') + 1;
-      show(i, path.substr(start, path.rfind('.') - start), false);
-    }
-  }
-
   std::vector<View::Group> finish() {
     if (std::ranges::none_of(groups_, &View::Group::isOpen)) {
       for (View::Group& group : groups_) group.isOpen = true;
@@ -126,7 +118,7 @@ std::vector<View::Group> chooseGroups(const Scene& scene, const DumpOptions& opt
   grouping.add("RTL", false, {sm + "sp.rtl.*_i", sm + "sp.rtl.valid_q", sm + "sp.rtl.*_o"});
   grouping.add("Other SMs", false, {"tpc*.stall"});
   grouping.add("Other DRAM", false, {route.dram + ".bank*.command", "dram*.data_bus"});
-  if (!options.modules.empty()) grouping.addTheRestByScope();
+  if (!options.modules.empty()) grouping.add("The rest", false, {"*"});
   return grouping.finish();
 }
 
@@ -148,7 +140,7 @@ View chooseView(const Scene& scene, const DumpOptions& options) {
     view.marker = view.from = *issueAt;
     view.until = *issueAt + sc_core::sc_time(microseconds, sc_core::SC_US).value();
   } else {
-    view.marker = view.from = kernelAt.value_or(options.from);
+    view.marker = view.from = std::max(kernelAt.value_or(0), options.from);
   }
   view.until = std::max(view.until, view.from + 1);
   return view;

@@ -102,6 +102,7 @@ void watchCopies(Scene& scene, const CopyEngine& copy) {
 void watchDistributor(Scene& scene, const ComputeDistributor& distributor) {
   struct Running {
     isa::Dim3 grid;
+    std::uint64_t since = 0;
     unsigned blocks = 0;
   };
   Dump& dump = scene.dump;
@@ -112,7 +113,7 @@ void watchDistributor(Scene& scene, const ComputeDistributor& distributor) {
   const auto running = std::make_shared<Running>();
 
   distributor.kernelStarted.attach([=, &dump](const isa::Launch& launch) {
-    running->grid = launch.grid;
+    *running = {.grid = launch.grid, .since = sc_core::sc_time_stamp().value()};
     dump.set(kernel, launch.serial);
   });
   distributor.kernelFinished.attach(
@@ -121,9 +122,7 @@ void watchDistributor(Scene& scene, const ComputeDistributor& distributor) {
     dump.set(block, numberOf(index, running->grid));
     dump.set(toSm, sm);
     dump.set(blocks, ++running->blocks);
-    if (!scene.focus.kernelAt && dump.isRecording()) {
-      scene.focus.kernelAt = sc_core::sc_time_stamp().value();
-    }
+    if (!scene.focus.kernelAt && dump.isRecording()) scene.focus.kernelAt = running->since;
   });
   distributor.blockFinished.attach(
       [=, &dump](unsigned, const isa::Dim3&) { dump.set(blocks, --running->blocks); });
