@@ -1,6 +1,8 @@
 // What an architect does in GTKWave: open the layout, and follow one load.
 #include <cmath>
+#include <iomanip>
 #include <regex>
+#include <set>
 
 #include "tests/traces/watchers/traced_run.hpp"
 
@@ -95,6 +97,17 @@ TEST_F(OneWarp, IssuesTheListingOfDisasm) {
          << "  " << text << '\n';
     EXPECT_THAT(listing, HasSubstr(line.str()));
     EXPECT_THAT(text, testing::StartsWith(opcodes.at(signal("tpc0.sm0.opcode").at(time).value())));
+  }
+}
+
+TEST_F(OneWarp, HasNoSignalThatTheManualLacks) {
+  trace("one_warp", {"--vcd-kernel", "2"});
+  const std::string manual = readFile(WARPLOOM_DOCS "/waveforms.md");
+  std::set<std::string> names;
+  for (const auto& [path, each] : vcd.signals) names.insert(path.substr(path.rfind('.') + 1));
+  ASSERT_THAT(names, Contains("stall"));
+  for (const std::string& name : names) {
+    EXPECT_NE(manual.find('`' + name + '`'), std::string::npos) << name;
   }
 }
 
