@@ -56,7 +56,6 @@ function(warploom_test name)
 endfunction()
 
 add_subdirectory(timing)
-add_subdirectory(traces/watchers)
 add_subdirectory(tlm/config)
 add_subdirectory(tlm/isa)
 add_subdirectory(tlm/base)

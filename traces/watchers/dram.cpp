@@ -8,7 +8,7 @@ namespace {
 
 using Kind = DramCommand::Kind;
 
-constexpr unsigned kRowBits = 24;
+constexpr unsigned kRowBits = 32;
 
 // After the first, in the order of DramCommand::Kind.
 std::vector<std::string> commandWords() {
