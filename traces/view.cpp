@@ -12,7 +12,8 @@ namespace {
 // GTKWave reads every signal of a layout when it starts, those in closed groups too.
 constexpr std::size_t kMostSignals = 300;
 // Without a transaction to follow, as many cycles as leave room for the instructions' names.
-constexpr double kShaderCyclesShown = 160;
+constexpr double kShaderCyclesShown = 80;
+constexpr const char* kTripGroup = "To DRAM and back";
 
 bool matches(const std::string& pattern, const SignalDeclaration& signal) {
   return fnmatch(("gpu." + pattern).c_str(), signal.path.c_str(), 0) == 0;
@@ -89,13 +90,24 @@ void addTrip(Grouping& grouping, const Route& route, bool isOpen) {
   const auto& [tpc, sm, partition, dram, bank] = route;
   const std::string lsu = tpc + "." + sm + ".lsu.";
   const std::string crossing = "mmu.from_" + tpc + ".";
-  grouping.add("To DRAM and back", isOpen,
+  grouping.add(kTripGroup, isOpen,
                {lsu + "out.id", lsu + "out.kind", lsu + "out.address", crossing + "sent",
                 crossing + "landed", crossing + "depth", partition + ".from_crossbar.sent",
                 partition + ".out.id", dram + ".command", dram + "." + bank + ".command",
                 dram + "." + bank + ".row", dram + ".data_bus", partition + ".from_dram.sent",
                 "crossbar.from_" + partition + ".sent", tpc + ".port.from_mmu.sent", lsu + "back",
                 lsu + "in_flight"});
+}
+
+// Of the first SM that has it: the inputs, the stages of one lane, and the outputs.
+void addRtl(Grouping& grouping, const Config& config) {
+  const auto scopeOf = [](unsigned sm) { return numbered("tpc*.sm", sm) + ".sp.rtl"; };
+  const std::string rtl = scopeOf(grouping.choose(0, config.smCount(), scopeOf));
+  grouping.add("RTL", false, {rtl + ".*_i", rtl + ".valid_q"});
+  for (unsigned stage = 0; stage < config.sm.spDepth; ++stage) {
+    grouping.add("RTL", false, {numbered(rtl + ".g_lane_0.*.g_stage_", stage) + ".*"});
+  }
+  grouping.add("RTL", false, {rtl + ".*_o"});
 }
 
 std::vector<View::Group> chooseGroups(const Scene& scene, const DumpOptions& options) {
@@ -115,7 +127,7 @@ std::vector<View::Group> chooseGroups(const Scene& scene, const DumpOptions& opt
   grouping.add("Units", false,
                {sm + "sp.busy", sm + "sp.warp", sm + "sp.opcode", sm + "sfu.*", sm + "dp.*",
                 sm + "shared.*", sm + "lsu.busy", sm + "lsu.warp", sm + "lsu.opcode"});
-  grouping.add("RTL", false, {sm + "sp.rtl.*_i", sm + "sp.rtl.valid_q", sm + "sp.rtl.*_o"});
+  addRtl(grouping, scene.gpu.config());
   grouping.add("Other SMs", false, {"tpc*.stall"});
   grouping.add("Other DRAM", false, {route.dram + ".bank*.command", "dram*.data_bus"});
   if (!options.modules.empty()) grouping.add("The rest", false, {"*"});
@@ -129,7 +141,7 @@ View chooseView(const Scene& scene, const DumpOptions& options) {
   const std::uint64_t end = std::min(
       options.until, scene.dump.limitReachedAt().value_or(sc_core::sc_time_stamp().value()));
   View view{.groups = chooseGroups(scene, options), .from = options.from, .until = end};
-  if (trip) {
+  if (trip && std::ranges::count(view.groups, kTripGroup, &View::Group::name) != 0) {
     const std::uint64_t backAt = trip->backAt != 0 ? trip->backAt : end;
     const std::uint64_t margin = (backAt - trip->sentAt) / 5;
     view.marker = trip->sentAt;

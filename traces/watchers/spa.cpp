@@ -78,7 +78,7 @@ void watchIssue(Scene& scene, Sm& sm, const std::string& scope) {
     dump.set(pc, std::uint64_t{decoded.pc} * isa::kWordBytes);
     if (text) dump.set(text, scene.texts.numberOf(launch, decoded));
     dump.set(active, warp.path.active);
-    if (pc && !scene.focus.issueAt && dump.isRecording()) {
+    if (!scene.focus.issueAt && dump.isRecording() && (pc || scene.focus.anySmWillDo)) {
       scene.focus.issueAt = sc_core::sc_time_stamp().value();
     }
   });

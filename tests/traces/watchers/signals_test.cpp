@@ -204,7 +204,7 @@ class Signals : public TracedRun {
     };
     for (const auto& [path, each] : vcd.signals) {
       const auto domain = std::ranges::find_if(
-          domains, [&path = path](const auto& entry) { return matches(entry.first, path); });
+          domains, [&name = path](const auto& entry) { return matches(entry.first, name); });
       std::vector<Clock> clocks;
       for (const std::string& name : domain->second) clocks.push_back(clock(name));
       const auto astray = std::ranges::find_if(each.changes, [&](const VcdChange& change) {
