@@ -18,7 +18,7 @@ class EventFile {
   // Throws std::system_error, as close() does.
   explicit EventFile(std::string path);
 
-  // Viewers sort groups and rows by their numbers.
+  // Each also asks viewers to sort by its number.
   void nameGroup(unsigned group, const std::string& name);
   void nameTrack(Track track, const std::string& name);
   // `arguments` are the members of a JSON object.

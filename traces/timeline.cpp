@@ -95,7 +95,9 @@ void Timeline::startBlock(unsigned sm, const isa::Dim3& block) {
   const unsigned slot =
       std::ranges::find_if(slots, [](const Slot& each) { return !each.slice; }) - slots.begin();
   const EventFile::Track track = trackOf(sm, slot);
-  if (slots.empty()) file_.nameGroup(track.group, fmt::format("SM {}", sm));
+  // Perfetto sorts groups by name.
+  const std::size_t digits = fmt::formatted_size("{}", slots_.size() - 1);
+  if (slots.empty()) file_.nameGroup(track.group, fmt::format("SM {:0{}}", sm, digits));
   if (slot == slots.size()) {
     file_.nameTrack(track, fmt::format("Slot {}", slot));
     slots.emplace_back();

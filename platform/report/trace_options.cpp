@@ -29,7 +29,7 @@ constexpr Unit kTimeUnits[] = {{"ps", 1e-3}, {"ns", 1}, {"us", 1e3}, {"ms", 1e6}
 constexpr Unit kSizeUnits[] = {{"B", 1}, {"kB", 1e3}, {"MB", 1e6}, {"GB", 1e9}};
 constexpr double kLargest = 1e15;  // as picoseconds, such a time still fits 64 bits
 
-double parseQuantity(std::string_view text, std::span<const Unit> units) {
+double parseQuantity(const std::string& text, std::span<const Unit> units) {
   double number = 0;
   const char* const end = text.data() + text.size();
   const auto [unitStart, error] = std::from_chars(text.data(), end, number);
