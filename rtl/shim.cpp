@@ -63,14 +63,15 @@ std::array<std::uint32_t, 3 * kMaxLanes / 32> packPredicates(const DatapathInput
 
 // An unpacked array gives a signal for each element.
 void addRegister(std::vector<RtlSignal>& signals, const std::string& path,
-                 const VerilatedVar& variable, void* value, int dimension) {
-  if (dimension > variable.udims()) {
-    signals.push_back({path, static_cast<unsigned>(variable.packed().elements()), value});
+                 const VerilatedVar& variable) {
+  const unsigned width = variable.packed().elements();
+  if (variable.udims() == 0) {
+    signals.push_back({path, width, variable.datap()});
     return;
   }
-  for (int index = variable.low(dimension); index <= variable.high(dimension); ++index) {
-    addRegister(signals, path + '[' + std::to_string(index) + ']', variable,
-                variable.datapAdjustIndex(value, dimension, index), dimension + 1);
+  for (int index = variable.low(1); index <= variable.high(1); ++index) {
+    signals.push_back({path + '[' + std::to_string(index) + ']', width,
+                       variable.datapAdjustIndex(variable.datap(), 1, index)});
   }
 }
 
@@ -96,7 +97,7 @@ class VerilatedDatapath final : public Datapath {
       if (scope->varsp() == nullptr || !prefix.starts_with(kTopScope)) continue;
       for (const auto& [leaf, variable] : *scope->varsp()) {
         if (variable.vltype() < VLVT_UINT8 || variable.vltype() > VLVT_WDATA) continue;
-        addRegister(signals, prefix.substr(kTopScope.size()) + leaf, variable, variable.datap(), 1);
+        addRegister(signals, prefix.substr(kTopScope.size()) + leaf, variable);
       }
     }
     std::ranges::sort(signals, {}, &RtlSignal::path);

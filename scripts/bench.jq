@@ -22,18 +22,21 @@ def verdict: if . then "met" else "MISSED" end;
    # The clock's resolution is a hundredth of a second.
    | ([($ours.runs | map(.user + .system) | median), 0.01] | max) as $seconds
    | ($ours.runs | map(.peak_kib) | max / 1024) as $mib
-   | (.seconds / $seconds) as $ratio
-   | (if $here then $ratio * $here / $baseline.calibration.seconds else null end) as $scaled
-   | ([$ratio, $scaled // $ratio] | min) as $worse
+   | ($ours.instructions / $seconds) as $rate
+   | (if .seconds then .seconds / $seconds else null end) as $ratio
+   | (if $here and $ratio then $ratio * $here / $baseline.calibration.seconds else null end) as $scaled
    | $baseline.targets as $targets
-   | ["\(.program) \(.size)", .mode, ($seconds | fixed(2)),
-      "\($ours.instructions / $seconds / 1e6 | fixed(2)) M", ($mib | fixed(1)), (.seconds | fixed(1)),
-      "\($ratio | floor)x", (if $scaled then "\($scaled | floor)x" else "-" end),
-      " \($worse >= $targets[.mode] | verdict), \($mib < $targets.peak_mib | verdict)"]
+   | (if $ratio then ([$ratio, $scaled // $ratio] | min) >= $targets[.mode]
+      else $rate >= $targets.rtl_instructions_per_s end) as $isFastEnough
+   | ["\(.program) \(.size)", .mode, ($seconds | fixed(2)), "\($rate / 1e6 | fixed(2)) M",
+      ($mib | fixed(1)), (if .seconds then .seconds | fixed(1) else "-" end),
+      ($ratio, $scaled | if . then "\(floor)x" else "-" end),
+      " \($isFastEnough | verdict), \($mib < $targets.peak_mib | verdict)"]
    | line),
   "",
   "Seconds are the whole process's CPU time on g80, the median of three runs; all printed PASS.",
   "Targets: \(.targets.timed)x timed and \(.targets.fast)x fast, by both ratios, in under \(.targets.peak_mib) MiB.",
+  "With --sp rtl on every SM the target is \(.targets.rtl_instructions_per_s) warp instructions a second.",
   "The baseline, \(.simulator), was recorded earlier; it is not run side by side.",
   if $here then
     "Scaled allows for this machine: a Python loop took \($here | fixed(1)) s here, and \(.calibration.seconds | fixed(1)) s beside the baseline."

@@ -9,12 +9,13 @@ timed_run() {
     --format '{"user": %U, "system": %S, "peak_kib": %M}' "${@:2}"
 }
 
-# measure MODE PROGRAM SIZE: one JSON object with three runs.
+# measure MODE PROGRAM SIZE: one JSON object with three runs. The mode rtl is timed, with --sp rtl.
 measure() {
-  local mode=$1 program=$2 size=$3 name=$2-$1 log=$BENCH_DIR/$2-$1.log
+  local mode=$1 program=$2 size=$3 name=$2-$1 log=$BENCH_DIR/$2-$1.log options=(--mode "$1")
+  [[ $mode != rtl ]] || options=(--sp rtl)
   say "$program $size, $mode"
   for _ in 1 2 3; do
-    if ! timed_run "$name" "$WARPLOOM" run --gpu g80 --mode "$mode" --stats "$BENCH_DIR/$name.json" \
+    if ! timed_run "$name" "$WARPLOOM" run --gpu g80 "${options[@]}" --stats "$BENCH_DIR/$name.json" \
       "$BENCH_DIR/$program" "$size" >"$log" 2>&1 || ! grep -q "^$program PASS" "$log"; then
       cat "$log" >&2
       fail "$program $size did not pass in $mode mode"

@@ -36,10 +36,10 @@ std::vector<std::uint64_t> assemble(Code code) {
 }  // namespace
 
 struct SmBench::Top : Clocked {
-  Top(const sc_core::sc_module_name& name, std::unique_ptr<Chip> ownChip)
+  Top(const sc_core::sc_module_name& name, std::unique_ptr<Chip> ownChip, SpMaker* spMaker)
       : Clocked(name, ownChip->shader),
         chip(std::move(ownChip)),
-        sm("sm", *chip, 0),
+        sm("sm", *chip, 0, spMaker),
         work("work", *this, {}),
         ports("memory") {
     // The response takes the last cycle of the latency.
@@ -99,9 +99,9 @@ struct SmBench::Top : Clocked {
   std::size_t answered = 0;
 };
 
-SmBench::SmBench(const std::vector<std::string>& settings, Mode mode)
-    : top_(
-          std::make_unique<Top>("top", std::make_unique<Chip>(loadConfig("g80", settings), mode))) {
+SmBench::SmBench(const std::vector<std::string>& settings, Mode mode, SpMaker* spMaker)
+    : top_(std::make_unique<Top>("top", std::make_unique<Chip>(loadConfig("g80", settings), mode),
+                                 spMaker)) {
   top_->sm.issued().attach([this](const isa::Warp&, const isa::Decoded&) {
     issueCycles_.push_back(top_->clock().now());
   });

@@ -10,6 +10,10 @@
 #include "tlm/base/mode.hpp"
 #include "tlm/isa/launch.hpp"
 
+namespace warploom {
+class SpMaker;
+}
+
 namespace warploom::test {
 
 // Branch targets are indices into the list.
@@ -38,7 +42,8 @@ class SmBench {
   static constexpr std::uint32_t kUnmapped = 0x2000'0000;
   static constexpr unsigned kMemoryLatency = 200;
 
-  explicit SmBench(const std::vector<std::string>& settings = {}, Mode mode = Mode::Timed);
+  explicit SmBench(const std::vector<std::string>& settings = {}, Mode mode = Mode::Timed,
+                   SpMaker* spMaker = nullptr);
   ~SmBench();
 
   // Appends an exit, and runs one block.

@@ -48,6 +48,14 @@ TEST(SmTiming, LatencyIsDepthPlusOperandLatency) {
   EXPECT_EQ(costOf(bench, {kMad}, 1), 20);
 }
 
+TEST(SmTiming, ABlockEndsWithItsLastResult) {
+  SmBench bench;
+  bench.time({kMad}, 1);
+  const Cycle afterMad = bench.cycles();
+  bench.time({op(Dadd, reg(0), {reg(0), reg(2)})}, 1);
+  EXPECT_EQ(bench.cycles() - afterMad, 48 - 24);
+}
+
 TEST(SmTiming, SixWarpsHideTheSpLatency) {
   SmBench bench;
   for (const unsigned warps : {1, 3, 6, 7, 16}) {
@@ -149,7 +157,8 @@ TEST(SmTiming, EveryCycleHasOneCause) {
   bench.time(Code(100, kMad), 1);
   const Counters& counters = bench.counters();
   EXPECT_EQ(counters[Counter::CyclesIssuing], 101 * 2);
-  EXPECT_EQ(counters[Counter::CyclesDependency], 99 * 22 + 6);
+  // The exit issues while the last result is awaited.
+  EXPECT_EQ(counters[Counter::CyclesDependency], 100 * 22 - 2);
   EXPECT_EQ(counters[Counter::CyclesIssuing] + counters[Counter::CyclesDependency] +
                 counters[Counter::CyclesFetch] + counters[Counter::CyclesIdle],
             bench.cycles());
