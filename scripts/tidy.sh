@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Usage: tidy.sh JOBS, from the repository's root and after a build.
-# Runs clang-tidy on every source of the build. A full pass is slow, so a clean result is remembered
-# under a hash of what it depends on. Paths are hashed without the root: checkouts share results.
+# Usage: tidy.sh JOBS [PATTERN], from the repository's root and after a build.
+# Runs clang-tidy on every source of the build, or those whose path matches the regular expression.
+# A full pass is slow, so a clean result is remembered under a hash of what it depends on. Paths are
+# hashed without the root: checkouts share results.
 set -euo pipefail
 
 ROOT=$(pwd -P)
@@ -46,7 +47,7 @@ SETTINGS=$(
 
 export ROOT CLEAN DEPENDENCIES SETTINGS
 export -f inputs_of tidy_one
-jq --join-output --arg generated "$ROOT/build/" \
-  'unique_by(.file)[] | select(.file | startswith($generated) | not)
+jq --join-output --arg generated "$ROOT/build/" --arg pattern "${2:-}" \
+  'unique_by(.file)[] | select(.file | (startswith($generated) | not) and test($pattern))
    | .file, "\u0000", .command, "\u0000"' build/compile_commands.json |
   xargs -0 -n 2 -P "$1" bash -c 'tidy_one "$@"' tidy
