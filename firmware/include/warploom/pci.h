@@ -35,7 +35,7 @@ enum {
   X(AF_LENGTH,       0x42, 1, 6,      0,          "Its length") \
   X(AF_CAPABILITIES, 0x43, 1, 0x03,   0,          "Bit 0: it has AF_STATUS. Bit 1: it has function-level reset") \
   X(AF_CONTROL,      0x44, 1, 0,      0,          "Bit 0: writing 1 resets the GPU and this configuration space") \
-  X(AF_STATUS,       0x45, 1, 0,      0,          "Bit 0: DMA is waiting for its answer")
+  X(AF_STATUS,       0x45, 1, 0,      0,          "Bit 0: DMA is waiting for its answer, which RAM gives at once")
 // clang-format on
 
 #define WL_ENUMERATE(name, offset, bytes, reset, writable, meaning) WL_PCI_REG_##name = (offset),
