@@ -6,6 +6,7 @@ option(WARPLOOM_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Firmware.cmake)
 
 add_subdirectory(firmware)
 add_subdirectory(tlm)
