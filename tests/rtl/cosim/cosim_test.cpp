@@ -39,6 +39,10 @@ std::string program(const std::string& name) {
   return WARPLOOM_PROGRAMS "/" + name;
 }
 
+std::string variant(const std::string& name) {
+  return WARPLOOM_VARIANTS "/" + name + ".toml";
+}
+
 Arguments operator+(Arguments first, const Arguments& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -107,9 +111,8 @@ INSTANTIATE_TEST_SUITE_P(, CosimExample, testing::Values(WARPLOOM_EXAMPLES),
 
 TEST_F(Cosim, EqualsNativeWithOtherKeys) {
   expectSameAsNative({"--gpu", "gt200", program("black_scholes")});
-  expectSameAsNative(
-      {"--gpu", WARPLOOM_VARIANTS "/wide_warps.toml", "--set", "sm.sp_lanes=8", program("spmv")});
-  expectSameAsNative({"--gpu", WARPLOOM_VARIANTS "/modern_arithmetic.toml", program("kepler")});
+  expectSameAsNative({"--gpu", variant("wide_warps"), "--set", "sm.sp_lanes=8", program("spmv")});
+  expectSameAsNative({"--gpu", variant("modern_arithmetic"), program("kepler")});
   expectSameAsNative({"--set", "sm.operand_latency=1", program("convolution")});
   expectSameAsNative({"--set", "compiler.exact_fma=true", program("matmul"), "32"});
   expectSameAsNative({"--set", "simulation.wake_every_cycle=true", "--set", "host.call_ns=0",
