@@ -138,7 +138,7 @@ class Environment : public testing::Test {
  protected:
   void SetUp() override { TearDown(); }
   void TearDown() override {
-    for (const auto& variable : toEnvironment({})) unsetenv(variable.first.c_str());
+    for (const auto& variable : toEnvironment(RunOptions{})) unsetenv(variable.first.c_str());
   }
 };
 
