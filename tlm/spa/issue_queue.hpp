@@ -36,6 +36,8 @@ class IssueQueue {
   void remove(unsigned slot);
   [[nodiscard]] bool isBlocked(unsigned slot) const { return (blocked_ >> slot & 1) != 0; }
   [[nodiscard]] isa::WarpMask needing(Resource resource) const { return needing_[resource]; }
+  // What the warp was last placed under.
+  [[nodiscard]] Wait waitOf(unsigned slot) const { return waits_[slot]; }
 
   // `now` never decreases from one of these calls to the next.
   isa::WarpMask eligible(Cycle now, const Occupations& occupations);

@@ -30,6 +30,7 @@ class Pipeline {
   // The finished warps whose results have not all come. They keep their registers.
   [[nodiscard]] isa::WarpMask awaitingResults() const { return awaitingResults_; }
   [[nodiscard]] const CycleAccount& account() const { return account_; }
+  [[nodiscard]] const IssueQueue& queue() const { return queue_; }
   void addUnsettledCycles(Cycle now, Counters& counters) const {
     account_.addUnsettled(now, counters);
   }

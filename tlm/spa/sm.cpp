@@ -62,6 +62,21 @@ Counters Sm::counters() const {
   return counters;
 }
 
+std::vector<WarpView> Sm::warps() {
+  std::vector<WarpView> views;
+  for (const unsigned slot : isa::BitsOf(state_.residents.running())) {
+    const isa::Warp& warp = state_.residents[slot];
+    WarpView view{&warp, state_.program.find(warp.path.pc), std::nullopt};
+    if (chip_.mode == Mode::Fast) {
+      if (!isa::Interpreter::canRun(warp)) view.waitsFor = Counter::CyclesBarrier;
+    } else if (const Wait wait = pipeline_.queue().waitOf(slot); wait.until() > clock().now()) {
+      view.waitsFor = wait.cause();
+    }
+    views.push_back(view);
+  }
+  return views;
+}
+
 Cycle Sm::tick(Cycle now) {
   pipeline_.beginCycle(now);
   if (WorkItem* item = work.peekRequest(now)) {

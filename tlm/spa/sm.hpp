@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "tlm/base/chip.hpp"
@@ -14,6 +15,13 @@
 #include "tlm/spa/sp_maker.hpp"
 
 namespace warploom {
+
+// What a debugger sees of a warp, until time next passes.
+struct WarpView {
+  const isa::Warp* warp;
+  const isa::Decoded* next;         // nullptr until it has been fetched
+  std::optional<Counter> waitsFor;  // a cycle counter; nothing if only for its turn to issue
+};
 
 // A streaming multiprocessor. It takes blocks from the distributor, runs them on its pipeline and
 // units (or, in fast mode, on its fast core), and answers when they have ended.
@@ -32,6 +40,8 @@ class Sm : public Clocked {
   [[nodiscard]] const CycleAccount& account() const { return pipeline_.account(); }
   [[nodiscard]] const Dispatcher& dispatcher() const { return dispatcher_; }
   [[nodiscard]] const Lsu& lsu() const { return lsu_; }
+  // Those that have not finished, by slot.
+  [[nodiscard]] std::vector<WarpView> warps();
 
  private:
   struct Assignment {
