@@ -30,12 +30,14 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode, S
       registers("registers"),
       dma("dma"),
       interrupt("interrupt"),
+      reset("reset"),
       units_(std::make_unique<Units>(config, mode, spMaker)) {
   auto& [chip, frontEnd, spa, memory] = *units_;
 
   registers.bind(frontEnd.registers);
   frontEnd.dma.bind(dma);
   frontEnd.interrupt.bind(interrupt);
+  frontEnd.reset.bind(reset);
 
   frontEnd.sms.bind(spa.work);
   frontEnd.window.bind(memory.corePorts[kWindow]);
@@ -68,6 +70,14 @@ GpuCounters Gpu::counters() const {
   counters.total += units_->memory.counters();
   for (const Counters& sm : counters.sms) counters.total += sm;
   return counters;
+}
+
+Probe<tlm::tlm_generic_payload>& Gpu::accessed() {
+  return units_->frontEnd.accessed();
+}
+
+Probe<RingPacket>& Gpu::packetRead() {
+  return units_->frontEnd.packetRead();
 }
 
 Probe<isa::Launch>& Gpu::kernelStarted() {

@@ -14,6 +14,7 @@
 namespace warploom {
 
 struct CopyJob;
+struct RingPacket;
 class SpMaker;
 
 // Everything counted since time zero.
@@ -30,6 +31,7 @@ class Gpu : public sc_core::sc_module {
   tlm::tlm_target_socket<> registers;  // the registers and the memory window
   tlm::tlm_initiator_socket<> dma;
   sc_core::sc_out<bool> interrupt;  // a level, active high
+  sc_core::sc_in<bool> reset;       // active high; a pulse of any length is enough
 
   Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode = Mode::Timed,
       SpMaker* spMaker = nullptr);
@@ -41,6 +43,10 @@ class Gpu : public sc_core::sc_module {
   void setMode(Mode mode);
 
   [[nodiscard]] GpuCounters counters() const;
+  // When an access through `registers` has taken effect or been refused, and when the command
+  // processor has read a packet, well formed or not. tlm/frontend/names.hpp puts both into words.
+  Probe<tlm::tlm_generic_payload>& accessed();
+  Probe<RingPacket>& packetRead();
   // When the distributor takes a launch, and when its last store has been acknowledged.
   Probe<isa::Launch>& kernelStarted();
   Probe<isa::Launch, isa::Fault>& kernelFinished();

@@ -63,6 +63,7 @@ class NativeHost::Machine : public sc_core::sc_module {
     cpu.socket.bind(gpu.registers);
     gpu.dma.bind(memory.socket);
     gpu.interrupt.bind(interrupt_);
+    gpu.reset.bind(reset_);
     cpu.interrupt.bind(interrupt_);
   }
 
@@ -76,6 +77,7 @@ class NativeHost::Machine : public sc_core::sc_module {
   [[noreturn]] void fail(std::string why);
 
   sc_core::sc_signal<bool> interrupt_{"interrupt"};
+  sc_core::sc_signal<bool> reset_{"reset"};  // stays low: the driver resets by the register
   const sc_time slice_{kProgressMicroseconds, sc_core::SC_US};
   std::string failure_;
 };

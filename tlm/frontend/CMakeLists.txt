@@ -10,6 +10,7 @@ warploom_library(frontend
     host_interface.cpp
     host_link.cpp
     launch_check.cpp
+    names.cpp
     packet_decoder.cpp
     realigner.cpp
     register_file.cpp

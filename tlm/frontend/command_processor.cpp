@@ -97,6 +97,7 @@ void CommandProcessor::step() {
   std::optional<Packet> packet;
   if (words <= kMaxPacketWords) {
     if (!fetch(1 + words)) return;
+    packetRead({0, addressOf(get_), std::span(fetched_).first(1 + words)});
     packet = decodePacket(opcode_, std::span(fetched_).subspan(1, words));
   }
   wait(chip_.core.until(chip_.core.now() + chip_.config.frontend.packetCycles));

@@ -9,6 +9,7 @@
 #include "tlm/base/probe.hpp"
 #include "tlm/frontend/burst_port.hpp"
 #include "tlm/frontend/jobs.hpp"
+#include "tlm/frontend/names.hpp"
 #include "tlm/frontend/packet_decoder.hpp"
 #include "tlm/frontend/register_file.hpp"
 
@@ -24,6 +25,7 @@ class CommandProcessor : public sc_core::sc_module {
   sc_core::sc_port<MmuControl> mmu;
   sc_core::sc_out<bool> abort;   // high from when RUN is cleared until the work has stopped
   Probe<std::uint32_t> working;  // on a packet with this opcode; 0 when that is over
+  Probe<RingPacket> packetRead;
 
   CommandProcessor(const sc_core::sc_module_name& name, const Chip& chip, RegisterFile& registers);
 

@@ -36,6 +36,7 @@ FrontEnd::FrontEnd(const sc_core::sc_module_name& name, const Chip& chip)
       registers("registers"),
       dma("dma"),
       interrupt("interrupt"),
+      reset("reset"),
       window("window"),
       copies("copies"),
       hostMemory("host_memory"),
@@ -72,6 +73,14 @@ Counters FrontEnd::counters() const {
   total += units_->commands.counters();
   total += units_->copy.counters();
   return total;
+}
+
+Probe<tlm::tlm_generic_payload>& FrontEnd::accessed() {
+  return units_->host.accessed;
+}
+
+Probe<RingPacket>& FrontEnd::packetRead() {
+  return units_->commands.packetRead;
 }
 
 Probe<isa::Launch>& FrontEnd::kernelStarted() {

@@ -14,6 +14,7 @@
 namespace warploom {
 
 struct CopyJob;
+struct RingPacket;
 
 // Host interface, command processor, copy engine and compute work distributor.
 class FrontEnd : public sc_core::sc_module {
@@ -22,6 +23,7 @@ class FrontEnd : public sc_core::sc_module {
   tlm::tlm_target_socket<> registers;
   tlm::tlm_initiator_socket<> dma;
   sc_core::sc_out<bool> interrupt;
+  sc_core::sc_in<bool> reset;
 
   // Towards the memory system, all in the core clock.
   MemoryInitiatorSocket window;
@@ -35,6 +37,8 @@ class FrontEnd : public sc_core::sc_module {
   ~FrontEnd() override;
 
   [[nodiscard]] Counters counters() const;
+  Probe<tlm::tlm_generic_payload>& accessed();
+  Probe<RingPacket>& packetRead();
   Probe<isa::Launch>& kernelStarted();
   Probe<isa::Launch, isa::Fault>& kernelFinished();
   Probe<unsigned, isa::Dim3>& blockStarted();

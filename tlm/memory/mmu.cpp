@@ -22,7 +22,7 @@ Mmu::Mmu(const sc_core::sc_module_name& name, const Chip& chip, unsigned shaderC
       videoBytes_(chip.config.videoMemoryBytes()),
       walker_(shaderClients + coreClients,
               [this](unsigned client, const Page* page) { finishWalk(clients_[client], page); }),
-      untimed_(videoBytes_) {
+      untimed_(videoBytes_, stale_) {
   const Config& config = chip.config;
   inputs.init(shaderClients + coreClients, [&](const char* portName, std::size_t index) {
     const unsigned crossing = index < shaderClients ? config.clock.synchroniserCycles : 0;
@@ -57,6 +57,7 @@ void Mmu::forwardUntimedCalls(Client& client) {
 // The timed side changes on the next edge, whichever process runs first on this one.
 void Mmu::setPageTableRoot(std::uint64_t address) {
   untimed_.setRoot(address);
+  stale_.clear();
   revokeDmi();
   invalidations_.push({clock().now() + 1, address});
   wakeOnNextEdge();
@@ -64,6 +65,15 @@ void Mmu::setPageTableRoot(std::uint64_t address) {
 
 void Mmu::invalidateTlbs() {
   setPageTableRoot(untimed_.root());
+}
+
+void Mmu::auditTlbs() {
+  stale_.clear();
+  untimed_.audit(tables, untimed_.tlb());
+  // Those who hold a grant must ask again, or their use of it would go unseen.
+  if (!stale_.isEmpty()) revokeDmi();
+  if (!invalidations_.empty()) return;
+  for (const Client& client : clients_) untimed_.audit(tables, client.tlb);
 }
 
 void Mmu::revokeDmi() {
@@ -146,6 +156,7 @@ void Mmu::lookUp(Client& client) {
     client.stage = Stage::Translated;
   } else if (const Page* page = client.tlb.find(request.address)) {
     ++counters_[Counter::TlbHits];
+    stale_.noteHit(*page, request.address);
     client.stage = translate(request, page) ? Stage::Translated : Stage::Faulted;
   } else {
     ++counters_[Counter::TlbMisses];

@@ -30,6 +30,8 @@ class Mmu : public Clocked, public MmuControl {
 
   void setPageTableRoot(std::uint64_t address) override;
   void invalidateTlbs() override;
+  void auditTlbs() override;
+  std::optional<std::uint64_t> takeStaleUse() override { return stale_.takeUse(); }
   void revokeDmi();
 
   [[nodiscard]] const Counters& counters() const { return counters_; }
@@ -64,6 +66,7 @@ class Mmu : public Clocked, public MmuControl {
   std::vector<Client> clients_;
   PageWalker walker_;
   std::queue<Invalidation> invalidations_;
+  StalePages stale_;
   UntimedMmu untimed_;
   Counters counters_;
 };

@@ -27,6 +27,7 @@ class Tlb {
     pages_.insert(pages_.begin(), page);
   }
   void clear() { pages_.clear(); }
+  [[nodiscard]] const std::vector<Page>& pages() const { return pages_; }
 
  private:
   unsigned capacity_;

@@ -15,6 +15,7 @@ struct Page {
   bool writable = false;
   bool inHostMemory = false;
 
+  bool operator==(const Page&) const = default;
   [[nodiscard]] bool covers(std::uint64_t address) const { return address - virtualBase < bytes; }
   [[nodiscard]] std::uint64_t physicalOf(std::uint64_t address) const {
     return address - virtualBase + physicalBase;

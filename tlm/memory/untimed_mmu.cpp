@@ -32,7 +32,8 @@ bool refuse(tlm::tlm_dmi& dmi, std::uint64_t address) {
 
 }  // namespace
 
-UntimedMmu::UntimedMmu(std::uint64_t videoBytes) : videoBytes_(videoBytes), tlb_(kTlbEntries) {}
+UntimedMmu::UntimedMmu(std::uint64_t videoBytes, StalePages& stale)
+    : videoBytes_(videoBytes), tlb_(kTlbEntries), stale_(stale) {}
 
 void UntimedMmu::setRoot(std::uint64_t root) {
   root_ = root;
@@ -69,6 +70,13 @@ bool UntimedMmu::grantDmi(MemoryInitiatorSocket& memory, MemoryRequest& request,
   return true;
 }
 
+void UntimedMmu::audit(MemoryInitiatorSocket& memory, const Tlb& audited) {
+  for (const Page& page : audited.pages()) {
+    const PageWalk fresh = walk(memory, page.virtualBase);
+    if (fresh.page() == nullptr || *fresh.page() != page) stale_.add(page);
+  }
+}
+
 PageWalk UntimedMmu::walk(MemoryInitiatorSocket& memory, std::uint64_t address) const {
   PageWalk walk(address, root_, videoBytes_);
   MemoryRequest read;
@@ -81,7 +89,10 @@ PageWalk UntimedMmu::walk(MemoryInitiatorSocket& memory, std::uint64_t address) 
 }
 
 const Page* UntimedMmu::lookUp(MemoryInitiatorSocket& memory, std::uint64_t address) {
-  if (const Page* page = tlb_.find(address)) return page;
+  if (const Page* page = tlb_.find(address)) {
+    stale_.noteHit(*page, address);
+    return page;
+  }
   const PageWalk finished = walk(memory, address);
   if (finished.page() == nullptr) return nullptr;
   tlb_.insert(*finished.page());

@@ -3,6 +3,7 @@
 #include <tlm>
 
 #include "tlm/base/memory_protocol.hpp"
+#include "tlm/memory/stale_pages.hpp"
 #include "tlm/memory/tlb.hpp"
 
 namespace warploom {
@@ -11,7 +12,7 @@ namespace warploom {
 // disturb no timed result. Each takes the socket that leads on to memory.
 class UntimedMmu {
  public:
-  explicit UntimedMmu(std::uint64_t videoBytes);
+  UntimedMmu(std::uint64_t videoBytes, StalePages& stale);
 
   // Also empties the TLB.
   void setRoot(std::uint64_t root);
@@ -22,6 +23,10 @@ class UntimedMmu {
   // Leaves the request as it was.
   bool grantDmi(MemoryInitiatorSocket& memory, MemoryRequest& request, tlm::tlm_dmi& dmi);
 
+  [[nodiscard]] const Tlb& tlb() const { return tlb_; }
+  // Notes the pages of any TLB that the tables no longer give.
+  void audit(MemoryInitiatorSocket& memory, const Tlb& audited);
+
  private:
   [[nodiscard]] PageWalk walk(MemoryInitiatorSocket& memory, std::uint64_t address) const;
   const Page* lookUp(MemoryInitiatorSocket& memory, std::uint64_t address);
@@ -29,6 +34,7 @@ class UntimedMmu {
   std::uint64_t videoBytes_;
   std::uint64_t root_ = PageWalk::kNoRoot;
   Tlb tlb_;
+  StalePages& stale_;
 };
 
 }  // namespace warploom

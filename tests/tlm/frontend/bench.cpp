@@ -42,6 +42,7 @@ Bench::Bench(const std::vector<std::string>& settings, Mode mode,
   cpu.register_nb_transport_bw(this, &Bench::backward);
   cpu.bind(frontEnd.registers);
   frontEnd.interrupt.bind(interrupt);
+  frontEnd.reset.bind(reset);
   frontEnd.mmu.bind(*this);
   requester.port.bind(frontEnd.hostMemory);
 

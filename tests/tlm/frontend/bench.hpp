@@ -99,6 +99,7 @@ class Bench : public sc_core::sc_module, private MmuControl {
   FrontEnd frontEnd{"front_end", chip};
   tlm_utils::simple_initiator_socket<Bench> cpu{"cpu"};
   sc_core::sc_signal<bool> interrupt{"interrupt"};
+  sc_core::sc_signal<bool> reset{"reset"};
   Responder<tlm::tlm_base_protocol_types> host{"host", chip.link};
   Responder<MemoryProtocol> window{"window", chip.core};
   Responder<MemoryProtocol> copies{"copies", chip.core};
@@ -146,6 +147,8 @@ class Bench : public sc_core::sc_module, private MmuControl {
 
   void setPageTableRoot(std::uint64_t address) override;
   void invalidateTlbs() override;
+  void auditTlbs() override {}
+  std::optional<std::uint64_t> takeStaleUse() override { return std::nullopt; }
   void main();
   Cycle memoryLatency();
   void serveHost(tlm::tlm_generic_payload& payload);
