@@ -22,7 +22,7 @@ struct CpuOptions {
 // A loosely timed RV32IMAC hart in machine mode. It runs ahead of the simulation by at most TLM's
 // global quantum, which the platform must set for speed (10 us is good).
 //
-// Memory that grants DMI is read and written directly. For anything else the CPU first catches up
+// Memory that offers DMI is read and written directly. For anything else the CPU first catches up
 // with the simulation, calls b_transport with no delay, waits out the delay that comes back, and
 // lets the signals of that instant settle. An error response is an access fault.
 // A trap with no usable handler is an SC_REPORT_ERROR of type "/warploom/cpu".
@@ -53,6 +53,8 @@ class Cpu : public sc_core::sc_module {
   class Core;
 
   void run();
+  void sampleInterrupts();
+  void sleep();
   void invalidateDirectMemory(sc_dt::uint64 first, sc_dt::uint64 last);
 
   std::unique_ptr<Core> core_;
