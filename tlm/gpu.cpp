@@ -1,6 +1,10 @@
 #include "tlm/gpu.hpp"
 
+#include <algorithm>
+#include <string>
+
 #include "tlm/base/chip.hpp"
+#include "tlm/config/load.hpp"
 #include "tlm/frontend/front_end.hpp"
 #include "tlm/memory/memory_system.hpp"
 #include "tlm/spa/spa.hpp"
@@ -10,14 +14,30 @@ namespace {
 
 enum CoreClient : unsigned { kWindow, kCopies, kCoreClients };
 
+// An integrator may have changed the fields since they were loaded.
+void check(const Config& config, const std::vector<unsigned>& externalDrams) {
+  try {
+    validate(config);
+  } catch (const ConfigError& error) {
+    SC_REPORT_ERROR("/warploom/config", error.what());
+  }
+  for (const unsigned partition : externalDrams) {
+    const bool exists = partition < config.memory.partitions;
+    if (exists && std::ranges::count(externalDrams, partition) == 1) continue;
+    const std::string message = "externalDrams: partition " + std::to_string(partition) +
+                                (exists ? " is listed twice" : " does not exist");
+    SC_REPORT_ERROR("/warploom/config", message.c_str());
+  }
+}
+
 }  // namespace
 
 struct Gpu::Units {
-  Units(const Config& config, Mode mode, SpMaker* spMaker)
+  Units(const Config& config, Mode mode, SpMaker* spMaker, std::span<const unsigned> externalDrams)
       : chip(config, mode),
         frontEnd("front_end", chip),
         spa("spa", chip, spMaker),
-        memory("memory", chip, config.spa.tpcs, kCoreClients) {}
+        memory("memory", chip, config.spa.tpcs, kCoreClients, externalDrams) {}
 
   Chip chip;
   FrontEnd frontEnd;
@@ -25,19 +45,23 @@ struct Gpu::Units {
   MemorySystem memory;
 };
 
-Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode, SpMaker* spMaker)
+Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode, SpMaker* spMaker,
+         const std::vector<unsigned>& externalDrams)
     : sc_module(name),
       registers("registers"),
       dma("dma"),
       interrupt("interrupt"),
       reset("reset"),
-      units_(std::make_unique<Units>(config, mode, spMaker)) {
+      drams("dram", externalDrams.size()) {
+  check(config, externalDrams);
+  units_ = std::make_unique<Units>(config, mode, spMaker, externalDrams);
   auto& [chip, frontEnd, spa, memory] = *units_;
 
   registers.bind(frontEnd.registers);
   frontEnd.dma.bind(dma);
   frontEnd.interrupt.bind(interrupt);
   frontEnd.reset.bind(reset);
+  memory.drams.bind(drams);
 
   frontEnd.sms.bind(spa.work);
   frontEnd.window.bind(memory.corePorts[kWindow]);

@@ -32,9 +32,11 @@ class Gpu : public sc_core::sc_module {
   tlm::tlm_initiator_socket<> dma;
   sc_core::sc_out<bool> interrupt;  // a level, active high
   sc_core::sc_in<bool> reset;       // active high; a pulse of any length is enough
+  sc_core::sc_vector<tlm::tlm_initiator_socket<>> drams;  // one for each of `externalDrams`
 
+  // The partitions in `externalDrams` have no DRAM of their own: bind a target for each.
   Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode = Mode::Timed,
-      SpMaker* spMaker = nullptr);
+      SpMaker* spMaker = nullptr, const std::vector<unsigned>& externalDrams = {});
   ~Gpu() override;
 
   [[nodiscard]] const Config& config() const;

@@ -2,6 +2,8 @@ warploom_library(memory
   SOURCES
     access_order.cpp
     crossbar.cpp
+    dram_bridge.cpp
+    dram_burst.cpp
     dram_channel.cpp
     dram_controller.cpp
     dram_scheduler.cpp

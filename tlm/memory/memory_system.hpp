@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <systemc>
 #include <vector>
 
@@ -23,9 +24,10 @@ class MemorySystem : public sc_core::sc_module {
   sc_core::sc_vector<MemoryTargetSocket> corePorts;    // for senders in the core clock
   MemoryInitiatorSocket host;  // physical requests for host memory leave here, in the core clock
   sc_core::sc_export<MmuControl> mmuControl;
+  sc_core::sc_vector<tlm::tlm_initiator_socket<>> drams;  // one for each of `externalDrams`
 
   MemorySystem(const sc_core::sc_module_name& name, const Chip& chip, unsigned shaderClients,
-               unsigned coreClients);
+               unsigned coreClients, std::span<const unsigned> externalDrams = {});
   ~MemorySystem() override;
 
   // Call when the mode changes.
@@ -33,7 +35,7 @@ class MemorySystem : public sc_core::sc_module {
 
   [[nodiscard]] Counters counters() const;  // the partitions' included
   [[nodiscard]] std::vector<Counters> partitionCounters() const;
-  Probe<DramCommand>& dramCommands(unsigned partition);
+  Probe<DramCommand>& dramCommands(unsigned partition);  // of a DRAM that is not external
 
  private:
   struct Units;

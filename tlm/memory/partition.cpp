@@ -1,6 +1,7 @@
 #include "tlm/memory/partition.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 namespace warploom {
 namespace {
@@ -107,7 +108,9 @@ Partition::Payload& Partition::payloadFor(Access& access) {
   return payload;
 }
 
+// The DRAM may wait, and nothing may come between an atomic's read and its write.
 void Partition::transportBlocking(MemoryRequest& request, sc_core::sc_time& delay) {
+  const std::lock_guard lock(blockingCalls_);
   Access& access = accesses_.take();
   prepare(access, request);
   const auto transport = [&] {

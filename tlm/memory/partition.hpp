@@ -9,6 +9,7 @@
 #include "tlm/base/memory_protocol.hpp"
 #include "tlm/base/payload_pool.hpp"
 #include "tlm/base/target_port.hpp"
+#include "tlm/base/turnstile.hpp"
 #include "tlm/memory/access_order.hpp"
 #include "tlm/memory/address_map.hpp"
 
@@ -57,6 +58,7 @@ class Partition : public Clocked {
   boost::circular_buffer<Access*> ready_;      // to go to the DRAM
   boost::circular_buffer<Access*> computing_;  // atomics between their read and their write
   Cycle aluFreeAt_ = 0;
+  Turnstile blockingCalls_{"turn"};
 };
 
 }  // namespace warploom

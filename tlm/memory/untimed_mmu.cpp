@@ -37,13 +37,14 @@ UntimedMmu::UntimedMmu(std::uint64_t videoBytes, StalePages& stale)
 
 void UntimedMmu::setRoot(std::uint64_t root) {
   root_ = root;
+  ++invalidations_;
   tlb_.clear();
 }
 
 void UntimedMmu::transport(MemoryInitiatorSocket& memory, MemoryRequest& request,
                            sc_core::sc_time& delay) {
   if (!screen(request, videoBytes_)) return;
-  if (request.isPhysical || translate(request, lookUp(memory, request.address))) {
+  if (request.isPhysical || translate(request, lookUp(memory, request.address, &delay))) {
     memory->b_transport(request, delay);
   }
 }
@@ -73,27 +74,37 @@ bool UntimedMmu::grantDmi(MemoryInitiatorSocket& memory, MemoryRequest& request,
 void UntimedMmu::audit(MemoryInitiatorSocket& memory, const Tlb& audited) {
   for (const Page& page : audited.pages()) {
     const PageWalk fresh = walk(memory, page.virtualBase);
+    if (!fresh.isOver()) continue;
     if (fresh.page() == nullptr || *fresh.page() != page) stale_.add(page);
   }
 }
 
-PageWalk UntimedMmu::walk(MemoryInitiatorSocket& memory, std::uint64_t address) const {
+PageWalk UntimedMmu::walk(MemoryInitiatorSocket& memory, std::uint64_t address,
+                          sc_core::sc_time* delay) const {
   PageWalk walk(address, root_, videoBytes_);
   MemoryRequest read;
   while (!walk.isOver()) {
     walk.prepareRead(read);
-    if (memory->transport_dbg(read) != read.bytes) read.fault = isa::FaultKind::BusError;
+    if (memory->transport_dbg(read) != read.bytes) {
+      if (delay == nullptr) break;
+      memory->b_transport(read, *delay);
+    }
     walk.step(read);
   }
   return walk;
 }
 
-const Page* UntimedMmu::lookUp(MemoryInitiatorSocket& memory, std::uint64_t address) {
+const Page* UntimedMmu::lookUp(MemoryInitiatorSocket& memory, std::uint64_t address,
+                               sc_core::sc_time* delay) {
   if (const Page* page = tlb_.find(address)) {
     stale_.noteHit(*page, address);
     return page;
   }
-  const PageWalk finished = walk(memory, address);
+  const std::uint64_t before = invalidations_;
+  const PageWalk finished = walk(memory, address, delay);
+  // While the walk waited, its tables may have been withdrawn or its page found by another.
+  if (invalidations_ != before) return lookUp(memory, address, delay);
+  if (const Page* page = tlb_.find(address)) return page;
   if (finished.page() == nullptr) return nullptr;
   tlb_.insert(*finished.page());
   return tlb_.find(address);

@@ -28,11 +28,16 @@ class UntimedMmu {
   void audit(MemoryInitiatorSocket& memory, const Tlb& audited);
 
  private:
-  [[nodiscard]] PageWalk walk(MemoryInitiatorSocket& memory, std::uint64_t address) const;
-  const Page* lookUp(MemoryInitiatorSocket& memory, std::uint64_t address);
+  // Tables are read by debug transport. Where a DRAM has none, a caller that may wait gives its
+  // `delay`, and they are read by blocking transport; for others, the walk is left unfinished.
+  [[nodiscard]] PageWalk walk(MemoryInitiatorSocket& memory, std::uint64_t address,
+                              sc_core::sc_time* delay = nullptr) const;
+  const Page* lookUp(MemoryInitiatorSocket& memory, std::uint64_t address,
+                     sc_core::sc_time* delay = nullptr);
 
   std::uint64_t videoBytes_;
   std::uint64_t root_ = PageWalk::kNoRoot;
+  std::uint64_t invalidations_ = 0;
   Tlb tlb_;
   StalePages& stale_;
 };
