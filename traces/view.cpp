@@ -99,10 +99,11 @@ void addTrip(Grouping& grouping, const Route& route, bool isOpen) {
                 lsu + "in_flight"});
 }
 
-// Of the first SM that has it: the inputs, the stages of one lane, and the outputs.
-void addRtl(Grouping& grouping, const Config& config) {
+// Of the SM that is shown, or else the first that has it: the inputs, the stages of one lane, and
+// the outputs.
+void addRtl(Grouping& grouping, const Config& config, unsigned shownSm) {
   const auto scopeOf = [](unsigned sm) { return numbered("tpc*.sm", sm) + ".sp.rtl"; };
-  const std::string rtl = scopeOf(grouping.choose(0, config.smCount(), scopeOf));
+  const std::string rtl = scopeOf(grouping.choose(shownSm, config.smCount(), scopeOf));
   grouping.add("RTL", false, {rtl + ".*_i", rtl + ".valid_q"});
   for (unsigned stage = 0; stage < config.sm.spDepth; ++stage) {
     grouping.add("RTL", false, {numbered(rtl + ".g_lane_0.*.g_stage_", stage) + ".*"});
@@ -127,7 +128,7 @@ std::vector<View::Group> chooseGroups(const Scene& scene, const DumpOptions& opt
   grouping.add("Units", false,
                {sm + "sp.busy", sm + "sp.warp", sm + "sp.opcode", sm + "sfu.*", sm + "dp.*",
                 sm + "shared.*", sm + "lsu.busy", sm + "lsu.warp", sm + "lsu.opcode"});
-  addRtl(grouping, scene.gpu.config());
+  addRtl(grouping, scene.gpu.config(), scene.focus.trip ? scene.focus.trip->sm : 0);
   grouping.add("Other SMs", false, {"tpc*.stall"});
   grouping.add("Other DRAM", false, {route.dram + ".bank*.command", "dram*.data_bus"});
   if (!options.modules.empty()) grouping.add("The rest", false, {"*"});

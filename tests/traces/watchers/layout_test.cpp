@@ -73,6 +73,13 @@ TEST_F(Layout, ShowsTheChosenModulesWhereverTheyAre) {
   EXPECT_THAT(layout(), HasSubstr("@800200\n-To DRAM and back\n"));
 }
 
+TEST_F(Layout, ShowsTheRtlOfTheSmThatItOpensOn) {
+  // Of SM 0 the dump has the SPs alone, so the load that it follows is another SM's.
+  trace("every_unit", {"--sp", "rtl", "--vcd-module", "sm0.sp", "--vcd-module", "sm2"});
+  EXPECT_EQ(find(R"(.*\.(sm\d+)\.lsu\.out\.id.*)").at(0), "sm2");
+  EXPECT_EQ(find(R"(.*\.(sm\d+)\.sp\.rtl\.op_i.*)").at(0), "sm2");
+}
+
 TEST_F(Layout, OpensOnTheFrontEndInFastMode) {
   trace("one_warp", {"--mode", "fast"});
   EXPECT_THAT(expectAllThatItNamesToExist(), Contains("gpu.commands.packet"));
