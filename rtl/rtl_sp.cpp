@@ -139,6 +139,7 @@ void RtlSp::fail(const Flight& flight, const std::string& what, const std::strin
                  const std::string& details) const {
   const WarpOperation& operation = *flight.operation;
   const isa::Fault& place = operation.fault;
+  coverage_.hasFailed = true;
   const std::string message = fmt::format(
       "{} in cycle {}, SM {}{}\n  issued       in cycle {}, by warp {} of block ({}, {}, {})\n"
       "  instruction  {:04x}: {}{}",

@@ -49,7 +49,7 @@ SpMaker* RtlSps::maker() {
 std::optional<report::RtlRecord> RtlSps::record() const {
   if (!cosimulation_) return std::nullopt;
   const rtl::Coverage& coverage = cosimulation_->coverage();
-  report::RtlRecord record{coverage.operations, coverage.activeLanes, {}};
+  report::RtlRecord record{coverage.operations, coverage.activeLanes, {}, coverage.hasFailed};
   for (std::size_t index = 0; index < coverage.uncovered.size(); ++index) {
     const isa::OpcodeInfo& info = isa::info(static_cast<isa::Opcode>(index));
     if (info.unit == isa::Unit::Sp && !rtl::controlWordOf({.opcode = info.opcode}))

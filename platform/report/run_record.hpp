@@ -55,6 +55,7 @@ struct RtlRecord {
   std::uint64_t operations = 0;                    // that went through it
   std::uint64_t activeLanes = 0;                   // of those
   std::map<std::string, std::uint64_t> uncovered;  // every SP opcode that it lacks
+  bool hasFailed = false;                          // and so ended the run
 };
 
 struct RunRecord {

@@ -84,9 +84,10 @@ std::string rtlParagraph(const RtlRecord& rtl, const SpChoice& choice) {
   std::string uncovered;
   for (const auto& [name, count] : rtl.uncovered)
     uncovered += fmt::format("{}{} ({})", uncovered.empty() ? "" : ", ", name, count);
-  return wrapped(fmt::format("RTL on SM{} {}: {} ({}) went through it and matched the C++ lanes. "
+  return wrapped(fmt::format("RTL on SM{} {}: {}{} ({}) went through it and matched the C++ lanes. "
                              "Not covered, so run natively: {}.",
                              choice.rtlSms.size() == 1 ? "" : "s", listOf(choice.rtlSms),
+                             rtl.hasFailed ? "FAILED. Until then " : "",
                              counted(rtl.operations, "warp operation", "warp operations"),
                              counted(rtl.activeLanes, "lane", "lanes"), uncovered),
                  kSummaryWidth);

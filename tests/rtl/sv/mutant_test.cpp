@@ -57,6 +57,7 @@ TEST_P(BrokenRtl, IsCaughtByTheBenchAndByAKernel) {
   EXPECT_EQ(outcome.out, "");
   EXPECT_THAT(outcome.err, HasSubstr("the RTL and the C++ lane differ"));
   EXPECT_THAT(outcome.err, HasSubstr(GetParam().runSays));
+  EXPECT_THAT(outcome.err, HasSubstr("RTL on SMs 0-15: FAILED."));
 }
 
 INSTANTIATE_TEST_SUITE_P(Mutants, BrokenRtl,
