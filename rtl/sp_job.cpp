@@ -41,7 +41,8 @@ void SpJob::start(const isa::Decoded& decoded, const isa::LaneOperands& operands
   expectedPredicates_ = reference.predicateResult;
 }
 
-// Masked-off lanes get their registers' values too, so that RTL which ignores the mask shows.
+// Masked-off lanes get their registers' values too. RTL that ignores the mask then shows wherever
+// such a lane's result is not zero.
 void SpJob::drive(unsigned beat, DatapathInputs& inputs) const {
   inputs.op = control_;
   inputs.mask = maskOf(beat);
