@@ -61,7 +61,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode, S
   frontEnd.dma.bind(dma);
   frontEnd.interrupt.bind(interrupt);
   frontEnd.reset.bind(reset);
-  memory.drams.bind(drams);
+  for (std::size_t i = 0; i < drams.size(); ++i) memory.drams[i].bind(drams[i]);
 
   frontEnd.sms.bind(spa.work);
   frontEnd.window.bind(memory.corePorts[kWindow]);
