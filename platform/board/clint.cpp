@@ -13,11 +13,11 @@ enum Offset : unsigned { kMsip = 0, kMtimecmp = 0x4000, kMtime = 0xbff8 };
 Clint::Clint(const sc_core::sc_module_name& name) : Peripheral(name) {
   declare(kMsip, plain(4, softwarePending_, 1));
   declare(kMtimecmp, plain(8, deadline_, ~std::uint64_t{0}));
-  declare(kMtime, {.bytes = 8,
-                   .read = [this] { return countAt(sc_time_stamp()); },
-                   .write = [this](std::uint64_t count) {
-                     countAtStart_ += count - countAt(sc_time_stamp());
-                   }});
+  declare(kMtime,
+          {.bytes = 8,
+           .read = [this] { return countAt(sc_time_stamp()); },
+           .write =
+               [this](std::uint64_t count) { countAtStart_ += count - countAt(sc_time_stamp()); }});
   SC_METHOD(compare);
   sensitive << due_;
 }

@@ -49,8 +49,8 @@ void ConfigSpace::showInterrupt(bool isRequested) {
 
 std::optional<std::uint64_t> ConfigSpace::decode(std::uint64_t address, unsigned bytes) const {
   if (!commands(WL_PCI_COMMAND_MEMORY)) return std::nullopt;
-  for (const auto& [bar, start] : {std::pair<unsigned, unsigned>{WL_PCI_REG_BAR0, 0},
-                                   {WL_PCI_REG_BAR1, WL_WINDOW_OFFSET}}) {
+  for (const auto& [bar, start] :
+       {std::pair<unsigned, unsigned>{WL_PCI_REG_BAR0, 0}, {WL_PCI_REG_BAR1, WL_WINDOW_OFFSET}}) {
     const AddressRange range{wordAt(bar), WL_PCI_BAR_BYTES};
     if (range.holds(address, bytes)) return start + (address - range.base);
   }

@@ -47,10 +47,13 @@ Uart::Uart(const sc_core::sc_module_name& name) : Peripheral(name) {
   declare(kMcr, {.bytes = 1,
                  .read = [this] { return modemControl_; },
                  .write = std::bind_front(&Uart::controlModem, this)});
-  declare(kLsr, {.bytes = 1, .read = [this] { return lineStatus(); }, .afterRead = [this] {
-                   overrun_ = false;
-                   polled_ = true;
-                 }});
+  declare(kLsr, {.bytes = 1,
+                 .read = [this] { return lineStatus(); },
+                 .afterRead =
+                     [this] {
+                       overrun_ = false;
+                       polled_ = true;
+                     }});
   declare(kMsr, {.bytes = 1,
                  .read = [this] { return modemInputs() | modemChanges_; },
                  .afterRead = [this] { modemChanges_ = 0; }});

@@ -10,8 +10,8 @@ add_executable(warploom
 target_link_libraries(warploom PRIVATE
   warploom_compiler warploom_statistics warploom_toolchain Boost::headers CLI11::CLI11 fmt::fmt)
 
-# What it compiles needs the runtime, so this one target is the whole product.
-add_dependencies(warploom warploom_cudart warploom_prebuilt_rtl)
+# It starts the board, and what it compiles needs the runtime, so this one target is the whole product.
+add_dependencies(warploom warploom_boot warploom_cudart warploom_prebuilt_rtl)
 
 # The parser runs once, and is slow to compile with optimisation.
 set_source_files_properties(main.cpp PROPERTIES

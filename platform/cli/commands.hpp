@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/boot/boot_options.hpp"
 #include "platform/cli/child_process.hpp"
 #include "platform/report/trace_options.hpp"
 #include "tlm/base/mode.hpp"
@@ -31,5 +32,6 @@ std::string describeGpu(const std::string& gpu);
 std::string keyReference();
 std::string disassembleProgram(const std::string& program, const GpuChoice& chip);
 Ending runProgram(const RunRequest& request);
+Ending bootFirmware(const RunRequest& request, const boot::BootOptions& boot);
 
 }  // namespace warploom::cli

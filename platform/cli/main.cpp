@@ -45,6 +45,7 @@ class CommandLine {
     app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app_.footer("Try: warploom run examples/matmul.cu");
     addRun();
+    addBoot();
     addCc();
     addDisasm();
     addGpus();
@@ -119,32 +120,57 @@ class CommandLine {
         ->check(acceptedBy(report::parseSize));
   }
 
-  void addRun() {
-    CLI::App* run = add("run", "Run a CUDA program on a simulated GPU");
-    addGpuOptions(*run);
-    run->add_option("--mode", mode_, "Count cycles, or only compute results (default: timed)")
+  void addModelOptions(CLI::App& command) {
+    addGpuOptions(command);
+    command.add_option("--mode", mode_, "Count cycles, or only compute results (default: timed)")
         ->type_name("timed|fast")
         ->check(CLI::IsMember({"timed", "fast"}).description(""));
-    run->add_option("--sp", request_.sp, "Run the SPs as C++, or as RTL too (default: native)")
+    command.add_option("--sp", request_.sp, "Run the SPs as C++, or as RTL too (default: native)")
         ->type_name("native|rtl|rtl:0,3-5");
-    run->add_flag("--strict", request_.strict,
-                  "Refuse what the chip lacks, instead of emulating it");
-    run->add_option("--stats", request_.statistics, "Write every figure and counter as JSON")
+    command.add_option("--stats", request_.statistics, "Write every figure and counter as JSON")
         ->type_name("FILE")
         ->check(whyNoFileName);
-    addTraceOptions(*run);
+    addTraceOptions(command);
+  }
+
+  void completeRequest(const CLI::App& command) {
+    request_.mode = mode_ == "fast" ? Mode::Fast : Mode::Timed;
+    if (command.count("--trace-limit") != 0 && !request_.traces.isOn()) {
+      throw CLI::RequiresError("--trace-limit", "--vcd or --timeline");
+    }
+  }
+
+  void addRun() {
+    CLI::App* run = add("run", "Run a CUDA program on a simulated GPU");
+    addModelOptions(*run);
+    run->add_flag("--strict", request_.strict,
+                  "Refuse what the chip lacks, instead of emulating it");
     run->add_option("PROGRAM", request_.program, "A .cu file, or an executable from 'warploom cc'")
         ->type_name("")
         ->required();
     run->footer(
         "Everything after PROGRAM is passed to it. Standard output and exit status are its own.");
     run->callback([this, run] {
-      request_.mode = mode_ == "fast" ? Mode::Fast : Mode::Timed;
-      if (run->count("--trace-limit") != 0 && !request_.traces.isOn()) {
-        throw CLI::RequiresError("--trace-limit", "--vcd or --timeline");
-      }
+      completeRequest(*run);
       request_.arguments = passedOn_;
       ending_ = runProgram(request_);
+    });
+  }
+
+  void addBoot() {
+    CLI::App* boot = add("boot", "Run firmware on a RISC-V board that has the GPU on its PCI bus");
+    addModelOptions(*boot);
+    boot->add_option("--log", boot_.log,
+                     "Write the GPU's register accesses and packets; - for standard error")
+        ->type_name("FILE")
+        ->check(whyNoFileName);
+    boot->add_option("FIRMWARE", boot_.firmware, "An ELF executable for RV32IMAC")
+        ->type_name("")
+        ->required();
+    boot->footer("Standard input and output are the UART's. The exit status is the firmware's.");
+    boot->callback([this, boot] {
+      completeRequest(*boot);
+      ending_ = bootFirmware(request_, boot_);
     });
   }
 
@@ -197,6 +223,7 @@ class CommandLine {
   CLI::App app_{"Warploom runs CUDA programs on a SystemC model of NVIDIA's Tesla GPUs.",
                 "warploom"};
   RunRequest request_;
+  boot::BootOptions boot_;
   std::string mode_;
   std::vector<std::string> passedOn_;
   Ending ending_;

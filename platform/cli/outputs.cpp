@@ -36,10 +36,11 @@ void checkDistinct(const std::vector<Use>& uses) {
 
 }  // namespace
 
-void checkOutputs(const report::RunOptions& options, const fs::path& program) {
+void checkOutputs(const report::RunOptions& options, const fs::path& program, const fs::path& log) {
   std::vector<Use> uses{{"--stats", options.statistics},
                         {"--vcd", options.traces.vcd},
-                        {"--timeline", options.traces.timeline}};
+                        {"--timeline", options.traces.timeline},
+                        {"--log", log}};
   std::erase_if(uses, [](const Use& use) { return use.path.empty(); });
   for (const Use& use : uses) report::checkWritable(use.path);
 

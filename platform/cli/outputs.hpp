@@ -5,6 +5,7 @@
 namespace warploom::cli {
 
 // Throws unless each output can be written, and is neither another output nor the program.
-void checkOutputs(const report::RunOptions& options, const std::filesystem::path& program);
+void checkOutputs(const report::RunOptions& options, const std::filesystem::path& program,
+                  const std::filesystem::path& log = {});
 
 }  // namespace warploom::cli

@@ -5,6 +5,7 @@
 #include "platform/cli/commands.hpp"
 #include "platform/cli/outputs.hpp"
 #include "platform/cli/program.hpp"
+#include "platform/compiler/compiler.hpp"
 #include "platform/compiler/temporary_directory.hpp"
 #include "platform/report/run_options.hpp"
 #include "tlm/config/load.hpp"
@@ -24,9 +25,7 @@ void warnOfUnusedModel(const RunRequest& request, bool builtHere) {
                        : " that needs the GPU, or was not built with 'warploom cc'");
 }
 
-}  // namespace
-
-Ending runProgram(const RunRequest& request) {
+report::RunOptions optionsOf(const RunRequest& request) {
   report::RunOptions options{.config = loadConfig(request.chip.gpu, request.chip.settings),
                              .mode = request.mode,
                              .strict = request.strict,
@@ -34,6 +33,13 @@ Ending runProgram(const RunRequest& request) {
                              .receipt = {},
                              .traces = request.traces};
   options.sp = report::chooseSps(request.sp, options.config, options.mode);
+  return options;
+}
+
+}  // namespace
+
+Ending runProgram(const RunRequest& request) {
+  report::RunOptions options = optionsOf(request);
   const fs::path program = findProgram(request.program);
   checkOutputs(options, program);
 
@@ -47,6 +53,17 @@ Ending runProgram(const RunRequest& request) {
   const Ending ending = runChild(executable, std::move(arguments), toEnvironment(options));
   if (ending.signal == 0 && !fs::exists(options.receipt)) warnOfUnusedModel(request, isSource);
   return ending;
+}
+
+Ending bootFirmware(const RunRequest& request, const boot::BootOptions& boot) {
+  const report::RunOptions options = optionsOf(request);
+  checkOutputs(options, boot.firmware, boot.log == "-" ? "" : boot.log);
+
+  // It finds the RTL by its own name, so that must be its whole path.
+  const fs::path executable = compiler::installed("lib/warploom-boot");
+  std::vector<std::string> arguments = boot.toArguments();
+  arguments.insert(arguments.begin(), executable);
+  return runChild(executable, std::move(arguments), toEnvironment(options));
 }
 
 }  // namespace warploom::cli

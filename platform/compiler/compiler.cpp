@@ -19,17 +19,6 @@ constexpr const char* kNoToolkit = "--cuda-path=/nonexistent";
 // The headers use what this architecture has, whichever one the source is told of.
 constexpr unsigned kOldestTarget = 70;
 
-// A part of Warploom, given from the directory above bin/.
-path installed(const path& part) {
-  std::error_code error;
-  const path executable = std::filesystem::read_symlink("/proc/self/exe", error);
-  path found = executable.parent_path().parent_path() / part;
-  if (!std::filesystem::exists(found, error)) {
-    throw Error(found.string() + " is missing: Warploom is not fully built or installed");
-  }
-  return found;
-}
-
 // clang would take a leading @ to name a file of further arguments.
 std::string asArgument(const path& file) {
   return file.string().starts_with('@') ? "." / file : file;
@@ -161,6 +150,16 @@ class Build {
 };
 
 }  // namespace
+
+path installed(const path& part) {
+  std::error_code error;
+  const path executable = std::filesystem::read_symlink("/proc/self/exe", error);
+  path found = executable.parent_path().parent_path() / part;
+  if (!std::filesystem::exists(found, error)) {
+    throw Error(found.string() + " is missing: Warploom is not fully built or installed");
+  }
+  return found;
+}
 
 void compile(std::span<const std::string> arguments) {
   Build(parseOptions(arguments)).run();

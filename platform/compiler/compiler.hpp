@@ -1,6 +1,7 @@
 // CUDA source to PTX, objects and executables, by way of clang.
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -19,5 +20,8 @@ void compile(std::span<const std::string> arguments);
 
 // The flags that compile() takes, one to a line, for --help.
 std::string flagSummary();
+
+// A part of Warploom, given from the directory above bin/. Throws Error if it is missing.
+std::filesystem::path installed(const std::filesystem::path& part);
 
 }  // namespace warploom::compiler

@@ -15,7 +15,6 @@ add_library(warploom_cudart SHARED
   properties.cpp
   range_allocator.cpp
   registry.cpp
-  rtl_sps.cpp
   runtime.cpp
   streams.cpp
   transfers.cpp)
@@ -24,7 +23,7 @@ target_include_directories(warploom_cudart PRIVATE
 target_link_libraries(warploom_cudart PRIVATE
   warploom_compiler warploom_host warploom_report warploom_toolchain warploom_tracing fmt::fmt)
 
-target_link_libraries(warploom_cudart PRIVATE warploom_cosimulation)
+target_link_libraries(warploom_cudart PRIVATE warploom_rtl_sps)
 
 # It stays loaded, since its exit handler must run.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "platform/cuda/fault_message.hpp"
-#include "platform/cuda/rtl_sps.hpp"
 #include "platform/host/native_host.hpp"
 #include "platform/report/recorder.hpp"
+#include "platform/simulation/rtl_sps.hpp"
 #include "platform/tracing/trace_session.hpp"
 
 namespace warploom::cuda {

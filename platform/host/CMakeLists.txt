@@ -1,3 +1,4 @@
 warploom_library(host
   SOURCES host_cpu.cpp host_memory.cpp native_host.cpp
-  PUBLIC warploom_driver warploom_gpu)
+  PUBLIC warploom_driver warploom_gpu
+  PRIVATE warploom_simulation)

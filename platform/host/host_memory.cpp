@@ -1,26 +1,11 @@
 #include "platform/host/host_memory.hpp"
 
-#include <cstring>
 #include <iterator>
 
 #include "firmware/include/warploom/page_table.h"
+#include "platform/simulation/memory_access.hpp"
 
 namespace warploom {
-namespace {
-
-void copyEnabled(unsigned char* to, const unsigned char* from,
-                 const tlm::tlm_generic_payload& access) {
-  const unsigned char* enables = access.get_byte_enable_ptr();
-  if (enables == nullptr) {
-    std::memcpy(to, from, access.get_data_length());
-    return;
-  }
-  for (unsigned i = 0; i < access.get_data_length(); ++i) {
-    if (enables[i % access.get_byte_enable_length()] == TLM_BYTE_ENABLED) to[i] = from[i];
-  }
-}
-
-}  // namespace
 
 HostMemory::HostMemory(const sc_core::sc_module_name& name) : sc_module(name), socket("socket") {
   socket.register_nb_transport_fw(this, &HostMemory::transportAtOnce);
@@ -51,16 +36,8 @@ tlm::tlm_sync_enum HostMemory::transportAtOnce(tlm::tlm_generic_payload& access,
 
 void HostMemory::transport(tlm::tlm_generic_payload& access, sc_core::sc_time& /*delay*/) {
   const Range* range = find(access.get_address(), access.get_data_length(), access.is_write());
-  if (access.get_streaming_width() < access.get_data_length()) {
-    access.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
-  } else if (range == nullptr) {
-    access.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
-  } else {
-    unsigned char* memory = range->memory + (access.get_address() - range->address);
-    if (access.is_read()) copyEnabled(access.get_data_ptr(), memory, access);
-    if (access.is_write()) copyEnabled(memory, access.get_data_ptr(), access);
-    access.set_response_status(tlm::TLM_OK_RESPONSE);
-  }
+  performOnMemory(access,
+                  range ? range->memory + (access.get_address() - range->address) : nullptr);
 }
 
 bool HostMemory::grantDmi(tlm::tlm_generic_payload& access, tlm::tlm_dmi& dmi) {

@@ -3,19 +3,13 @@
 #include <iostream>
 #include <string>
 #include <systemc>
-#include <tlm>
 #include <utility>
 
 #include "platform/host/host_cpu.hpp"
 #include "platform/host/host_memory.hpp"
+#include "platform/simulation/kernel.hpp"
 #include "tlm/gpu.hpp"
 #include "tlm/isa/lanes/float_environment.hpp"
-
-// The SystemC library wants this symbol even under a foreign main, which never calls it. That is
-// also why no banner appears: SystemC's own main prints it.
-extern "C" [[gnu::weak, gnu::visibility("default")]] int sc_main(int /*argc*/, char** /*argv*/) {
-  return 1;
-}
 
 namespace warploom {
 namespace {
@@ -25,22 +19,8 @@ using sc_core::sc_time;
 constexpr double kQuantumMicroseconds = 4;
 constexpr double kProgressMicroseconds = 10;
 
-// Standard output belongs to the user's program, and so does the decision to end the process.
-void handleReport(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
-  if ((actions & (sc_core::SC_THROW | sc_core::SC_ABORT)) != 0) throw report;
-  if ((actions & sc_core::SC_DISPLAY) != 0) {
-    std::cerr << "warploom: " << report.get_msg_type() << ": " << report.get_msg() << '\n';
-  }
-}
-
-std::string describe(const sc_core::sc_report& report) {
-  return std::string(report.get_msg_type()) + ": " + report.get_msg();
-}
-
-void prepareKernel() {
-  sc_core::sc_report_handler::set_handler(handleReport);
-  sc_core::sc_set_time_resolution(1, sc_core::SC_PS);
-  tlm::tlm_global_quantum::instance().set(sc_time(kQuantumMicroseconds, sc_core::SC_US));
+void display(const sc_core::sc_report& report) {
+  std::cerr << "warploom: " << describe(report) << '\n';
 }
 
 }  // namespace
@@ -137,7 +117,7 @@ void NativeHost::Machine::fail(std::string why) {
 NativeHost::NativeHost(const Config& config, Mode mode, SpMaker* spMaker) {
   const isa::ScopedFloatEnvironment environment;
   try {
-    prepareKernel();
+    prepareKernel(kQuantumMicroseconds, display);
     machine_ = std::make_unique<Machine>("host", config, mode, spMaker);
   } catch (const sc_core::sc_report& report) {
     throw SimulationError(describe(report));

@@ -76,7 +76,7 @@ class Recorder::Watcher {
     if (atStart_) takeActivity();  // a reset ended the last kernel
     atStart_ = gpu_.counters();
     LaunchRecord& record = run_.launches.emplace_back();
-    record.notes.name = "(unnamed)";
+    record.notes.name = fmt::format("kernel@{:#x}", launch.codeAddress);  // unless announced
     if (!announced.empty()) {
       record.notes = std::move(announced.front());
       announced.pop_front();

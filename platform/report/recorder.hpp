@@ -21,7 +21,8 @@ class Recorder {
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
 
-  // Once for each launch, in order, before the driver submits it.
+  // Once for each launch, in order, before the driver submits it. A kernel that nobody announces is
+  // named after the address of its code.
   void announce(LaunchNotes notes);
 
   // For when announced launches will never start: the driver refused one, or the GPU was reset.

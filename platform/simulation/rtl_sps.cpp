@@ -1,4 +1,4 @@
-#include "platform/cuda/rtl_sps.hpp"
+#include "platform/simulation/rtl_sps.hpp"
 
 #include <dlfcn.h>
 
@@ -9,19 +9,20 @@
 #include "rtl/datapath_library.hpp"
 #include "tlm/isa/table.hpp"
 
-namespace warploom::cuda {
+namespace warploom {
 namespace {
 
-std::filesystem::path runtimeFolder() {
+// Of the CUDA runtime, or of the board's executable, which lies beside it.
+std::filesystem::path libraryFolder() {
   Dl_info library{};
-  if (dladdr(reinterpret_cast<void*>(&runtimeFolder), &library) == 0)
-    throw std::runtime_error("cannot find the folder of the CUDA runtime");
+  if (dladdr(reinterpret_cast<void*>(&libraryFolder), &library) == 0)
+    throw std::runtime_error("cannot find the folder of Warploom's libraries");
   return std::filesystem::canonical(library.dli_fname).parent_path();
 }
 
 rtl::DatapathLibrary loadDatapath(const report::RunOptions& options) {
   try {
-    rtl::Installation installation(runtimeFolder());
+    rtl::Installation installation(libraryFolder());
     if (!options.sp.rtlFolder.empty()) installation.sources = options.sp.rtlFolder;
     return {installation,
             {options.config.sm.spLanes, options.config.sm.spDepth},
@@ -58,4 +59,4 @@ std::optional<report::RtlRecord> RtlSps::record() const {
   return record;
 }
 
-}  // namespace warploom::cuda
+}  // namespace warploom

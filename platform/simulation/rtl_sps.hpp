@@ -12,7 +12,7 @@ class Cosimulation;
 }
 }  // namespace warploom
 
-namespace warploom::cuda {
+namespace warploom {
 
 // The SPs that --sp asks to be RTL, if any.
 class RtlSps {
@@ -31,4 +31,4 @@ class RtlSps {
   std::unique_ptr<rtl::Cosimulation> cosimulation_;
 };
 
-}  // namespace warploom::cuda
+}  // namespace warploom

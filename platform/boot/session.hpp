@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "platform/board/board.hpp"
+#include "platform/boot/boot_options.hpp"
+#include "platform/boot/console.hpp"
+#include "platform/report/recorder.hpp"
+#include "platform/simulation/rtl_sps.hpp"
+#include "platform/tracing/trace_session.hpp"
+
+namespace warploom::boot {
+
+// One run of the board, from loading the firmware to the summary. A process has one in its life.
+class Session {
+ public:
+  // Throws if the run cannot start.
+  Session(const BootOptions& boot, const report::RunOptions& options);
+
+  // Returns the exit status.
+  int run();
+
+ private:
+  void simulateToExit();
+  void simulateSlice();
+  [[nodiscard]] bool finish();
+  // On standard error, with the simulated time and the CPU's PC.
+  void say(const char* severity, const std::string& text);
+
+  RtlSps rtlSps_;
+  std::optional<board::Board> board_;
+  std::optional<Console> console_;
+  std::optional<report::Recorder> recorder_;
+  std::optional<TraceSession> traces_;
+};
+
+}  // namespace warploom::boot

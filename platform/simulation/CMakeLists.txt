@@ -1,0 +1,9 @@
+# What the native host and the board share.
+warploom_library(simulation
+  SOURCES kernel.cpp memory_access.cpp
+  PUBLIC PkgConfig::SystemC)
+
+warploom_library(rtl_sps
+  SOURCES rtl_sps.cpp
+  PUBLIC warploom_statistics
+  PRIVATE warploom_cosimulation)
