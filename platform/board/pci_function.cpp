@@ -104,7 +104,6 @@ void PciFunction::accessWindow(tlm::tlm_generic_payload& access, sc_core::sc_tim
   access.set_address(*decoded);
   forwarding(access);
   registers->b_transport(access, delay);
-  forwarded(access);
   access.set_address(offset);
 }
 

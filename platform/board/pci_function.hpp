@@ -26,9 +26,8 @@ class PciFunction : public sc_core::sc_module {
 
   // Each access to this function's configuration space, with its offset there.
   Probe<unsigned, tlm::tlm_generic_payload> configured;
-  // Each access through a BAR, with its address in the GPU's range: before it, and after.
+  // Before each access through a BAR, with its address in the GPU's range.
   Probe<tlm::tlm_generic_payload> forwarding;
-  Probe<tlm::tlm_generic_payload> forwarded;
 
   explicit PciFunction(const sc_core::sc_module_name& name);
 

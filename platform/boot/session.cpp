@@ -64,7 +64,7 @@ void Session::simulateToExit() {
 // A long sleep passes in one step.
 void Session::simulateSlice() {
   sc_time slice(kSliceMicroseconds, sc_core::SC_US);
-  if (sc_core::sc_start_of_simulation_invoked()) slice += sc_core::sc_time_to_pending_activity();
+  if (sc_core::sc_pending_activity()) slice += sc_core::sc_time_to_pending_activity();
   if (traces_) {
     traces_->simulate(slice);
   } else {
