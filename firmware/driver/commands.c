@@ -1,11 +1,6 @@
 // Copies, fills, launches and timestamps.
 #include "firmware/driver/internal.h"
 
-WlStatus wlInvalidate(WlDevice* device, uint32_t caches) {
-  const WlInvalidatePacket packet = {caches};
-  return wlAppend(device, WL_PACKET_INVALIDATE, &packet, sizeof packet, NULL, 0);
-}
-
 WlStatus wlCopy(WlDevice* device, uint64_t to, uint64_t from, uint64_t bytes) {
   const WlCopyPacket packet = {.to = to, .from = from, .bytes = bytes};
   return wlSubmit(device, WL_PACKET_COPY, &packet, sizeof packet);
@@ -46,7 +41,8 @@ WlStatus wlDownload(WlDevice* device, void* to, uint64_t from, size_t bytes) {
 WlStatus wlUploadCode(WlDevice* device, uint64_t to, const uint64_t* code, size_t words) {
   if (to % WL_CODE_ALIGNMENT != 0) return WL_INVALID;
   const WlStatus status = wlUpload(device, to, code, words * sizeof *code);
-  return status == WL_OK ? wlInvalidate(device, WL_INVALIDATE_INSTRUCTIONS) : status;
+  wlMarkStale(device, WL_INVALIDATE_INSTRUCTIONS);
+  return status == WL_OK ? wlInvalidate(device, 0) : status;
 }
 
 // Local memory only grows, so a program waits for it a few times at most.

@@ -4,21 +4,29 @@
 #include "firmware/include/warploom/driver.h"
 #include "firmware/include/warploom/page_table.h"
 
-static inline uint32_t wlRead(WlDevice* device, WlRegister name) {
+static inline uint32_t wlRead(WlDevice* device, uint32_t offset) {
   uint32_t value = 0;
-  device->platform.read(device->platform.context, name, &value, 1);
+  device->platform.read(device->platform.context, offset, &value, 1);
   return value;
 }
 
-static inline void wlWrite(WlDevice* device, WlRegister name, uint32_t value) {
-  device->platform.write(device->platform.context, name, &value, 1);
+static inline void wlWrite(WlDevice* device, uint32_t offset, uint32_t value) {
+  device->platform.write(device->platform.context, offset, &value, 1);
+}
+
+static inline uint32_t wlReadChannel(WlDevice* device, WlRegister name) {
+  return wlRead(device, wlChannelRegister(device->selected->index, name));
+}
+
+static inline void wlWriteChannel(WlDevice* device, WlRegister name, uint32_t value) {
+  wlWrite(device, wlChannelRegister(device->selected->index, name), value);
 }
 
 static inline uint64_t wlMin(uint64_t a, uint64_t b) {
   return a < b ? a : b;
 }
 
-// device.c: fills in device->fault if the GPU has halted.
+// device.c: fills in the selected channel's fault, and the device's, if it has halted.
 void wlCheckFault(WlDevice* device);
 
 // ring.c: adds a packet of fields and a tail, which the GPU sees at the next doorbell.
@@ -27,9 +35,14 @@ WlStatus wlAppend(WlDevice* device, WlOpcode opcode, const void* fields, size_t 
 void wlRingDoorbell(WlDevice* device);
 // Both at once, for a packet without a tail.
 WlStatus wlSubmit(WlDevice* device, WlOpcode opcode, const void* fields, size_t fieldBytes);
-
-// commands.c
+// Appends an invalidate of these caches and of those that the channel has marked, if any.
 WlStatus wlInvalidate(WlDevice* device, uint32_t caches);
+// Every channel invalidates these before its next packet, since any of them may be served first.
+void wlMarkStale(WlDevice* device, uint32_t caches);
+// Clears these interrupts of the selected channel, and all of the others', which share the line.
+void wlAcknowledge(WlDevice* device, uint32_t own);
+// Waits for every channel. Returns what wlFinish does, or WL_HUNG if another channel hung.
+WlStatus wlFinishAll(WlDevice* device);
 
 // memory.c: wlAllocate, for the driver's own addresses too.
 WlStatus wlAllocateAnywhere(WlDevice* device, WlBuffer* buffer, uint64_t address, uint64_t bytes);

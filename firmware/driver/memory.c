@@ -77,13 +77,13 @@ WlStatus wlFree(WlDevice* device, WlBuffer* buffer) {
   while (*link != NULL && *link != buffer) link = &(*link)->next;
   if (*link == NULL) return WL_INVALID;
 
-  const WlStatus status = wlFinish(device);
+  const WlStatus status = wlFinishAll(device);
   *link = buffer->next;
   wlUnmapPages(device, buffer);
   if (buffer->inHostMemory) device->platform.unmapDma(device->platform.context, buffer->physical);
   buffer->bytes = 0;
-  // After a fault or a hang, it is the restart that empties the TLBs.
-  return status == WL_OK ? wlInvalidate(device, WL_INVALIDATE_TLBS) : status;
+  wlMarkStale(device, WL_INVALIDATE_TLBS);
+  return status == WL_OK ? wlInvalidate(device, 0) : status;
 }
 
 uint64_t wlFreeBytes(const WlDevice* device) {

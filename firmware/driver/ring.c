@@ -1,53 +1,92 @@
-// The command ring, and the fences that say how far the GPU has come in it.
+// The selected channel's ring, and the fences that say how far the GPU has come in it.
 #include "firmware/driver/internal.h"
 
-enum { kFenceWords = 1 + sizeof(WlFencePacket) / 4 };
+enum {
+  kFenceWords = 1 + sizeof(WlFencePacket) / 4,
+  kInvalidateWords = 1 + sizeof(WlInvalidatePacket) / 4,
+};
 
 static uint32_t wordsFor(size_t bytes) {
   return (uint32_t)((bytes + 3) / 4);
 }
 
 // One word always stays free, so that a full ring does not look empty.
-static uint32_t freeWords(const WlDevice* device) {
-  return (device->get - device->put - 1) % WL_RING_WORDS;
+static uint32_t freeWords(const WlChannel* channel) {
+  return (channel->get - channel->put - 1) % WL_RING_WORDS;
 }
 
-static void putWord(WlDevice* device, uint32_t word) {
-  device->ring[device->put] = word;
-  device->put = (device->put + 1) % WL_RING_WORDS;
+static void putWord(WlChannel* channel, uint32_t word) {
+  channel->ring[channel->put] = word;
+  channel->put = (channel->put + 1) % WL_RING_WORDS;
 }
 
-static void putBytes(WlDevice* device, const uint8_t* bytes, size_t count) {
+static void putBytes(WlChannel* channel, const uint8_t* bytes, size_t count) {
   for (size_t start = 0; start < count; start += 4) {
     uint32_t word = 0;
     for (size_t i = 0; i < 4 && start + i < count; ++i) word |= (uint32_t)bytes[start + i] << 8 * i;
-    putWord(device, word);
+    putWord(channel, word);
   }
+}
+
+void wlAcknowledge(WlDevice* device, uint32_t own) {
+  uint32_t bits = wlChannelInterrupts(device->selected->index, own);
+  for (uint32_t index = 0; index < WL_CHANNELS; ++index) {
+    WlChannel* other = device->channels[index];
+    if (other == NULL || other == device->selected) continue;
+    other->mayHaveNews = true;
+    bits |= wlChannelInterrupts(index, WL_INTERRUPT_FENCE | WL_INTERRUPT_FAULT);
+  }
+  wlWrite(device, WL_REG_INTERRUPT_STATUS, bits);
 }
 
 // Each packet leaves room for a fence after it, which is what a full ring is waited on with.
 static WlStatus makeRoom(WlDevice* device, uint32_t words) {
-  if (freeWords(device) >= words + kFenceWords) return WL_OK;
-  device->get = wlRead(device, WL_REG_RING_GET);
-  if (freeWords(device) >= words + kFenceWords) return WL_OK;
+  WlChannel* channel = device->selected;
+  if (channel->fault.kind != WL_FAULT_NONE) return WL_FAULTED;
+  if (freeWords(channel) >= words + kFenceWords) return WL_OK;
+  // A program that queues for long and never waits would otherwise leave the line high.
+  wlAcknowledge(device, WL_INTERRUPT_FENCE);
+  channel->mayHaveNews = true;
+  channel->get = wlReadChannel(device, WL_REG_RING_GET);
+  if (freeWords(channel) >= words + kFenceWords) return WL_OK;
   return wlFinish(device);
+}
+
+WlStatus wlInvalidate(WlDevice* device, uint32_t caches) {
+  WlChannel* channel = device->selected;
+  channel->staleCaches |= caches;
+  if (channel->staleCaches == 0) return WL_OK;
+  const WlStatus room = makeRoom(device, kInvalidateWords);
+  if (room != WL_OK) return room;
+  putWord(channel, wlHeader(WL_PACKET_INVALIDATE, kInvalidateWords - 1));
+  putWord(channel, channel->staleCaches);
+  channel->staleCaches = 0;
+  channel->queuedSinceFence = true;
+  return WL_OK;
+}
+
+void wlMarkStale(WlDevice* device, uint32_t caches) {
+  for (uint32_t index = 0; index < WL_CHANNELS; ++index) {
+    if (device->channels[index] != NULL) device->channels[index]->staleCaches |= caches;
+  }
 }
 
 WlStatus wlAppend(WlDevice* device, WlOpcode opcode, const void* fields, size_t fieldBytes,
                   const void* tail, size_t tailBytes) {
-  if (device->fault.kind != WL_FAULT_NONE) return WL_FAULTED;
+  WlChannel* channel = device->selected;
   const uint32_t words = wordsFor(fieldBytes) + wordsFor(tailBytes);
-  const WlStatus room = makeRoom(device, 1 + words);
-  if (room != WL_OK) return room;
-  putWord(device, wlHeader(opcode, words));
-  putBytes(device, fields, fieldBytes);
-  putBytes(device, tail, tailBytes);
-  device->queuedSinceFence = true;
+  WlStatus status = wlInvalidate(device, 0);
+  if (status == WL_OK) status = makeRoom(device, 1 + words);
+  if (status != WL_OK) return status;
+  putWord(channel, wlHeader(opcode, words));
+  putBytes(channel, fields, fieldBytes);
+  putBytes(channel, tail, tailBytes);
+  channel->queuedSinceFence = true;
   return WL_OK;
 }
 
 void wlRingDoorbell(WlDevice* device) {
-  wlWrite(device, WL_REG_RING_PUT, device->put);
+  wlWriteChannel(device, WL_REG_RING_PUT, device->selected->put);
 }
 
 WlStatus wlSubmit(WlDevice* device, WlOpcode opcode, const void* fields, size_t fieldBytes) {
@@ -57,49 +96,58 @@ WlStatus wlSubmit(WlDevice* device, WlOpcode opcode, const void* fields, size_t 
 }
 
 WlStatus wlFence(WlDevice* device, WlFence* fence) {
-  if (device->fault.kind != WL_FAULT_NONE) return WL_FAULTED;
-  if (device->queuedSinceFence) {
-    device->queuedSinceFence = false;
-    putWord(device, wlHeader(WL_PACKET_FENCE, kFenceWords - 1));
-    putWord(device, (uint32_t)++device->lastFence);
+  WlChannel* channel = device->selected;
+  if (channel->fault.kind != WL_FAULT_NONE) return WL_FAULTED;
+  if (channel->queuedSinceFence) {
+    channel->queuedSinceFence = false;
+    putWord(channel, wlHeader(WL_PACKET_FENCE, kFenceWords - 1));
+    putWord(channel, (uint32_t)++channel->lastFence + channel->fenceOffset);
     wlRingDoorbell(device);
   }
-  *fence = device->lastFence;
+  *fence = channel->lastFence;
   return WL_OK;
 }
 
 // The register holds the lower half of a fence that is no later than the last.
 static void readFence(WlDevice* device) {
-  const uint32_t behind = (uint32_t)device->lastFence - wlRead(device, WL_REG_FENCE);
-  if (behind < device->lastFence - device->reachedFence) {
-    device->reachedFence = device->lastFence - behind;
+  WlChannel* channel = device->selected;
+  const uint32_t behind =
+      (uint32_t)channel->lastFence + channel->fenceOffset - wlReadChannel(device, WL_REG_FENCE);
+  if (behind < channel->lastFence - channel->reachedFence) {
+    channel->reachedFence = channel->lastFence - behind;
   }
 }
 
-static WlStatus knownState(const WlDevice* device, WlFence fence) {
-  if (fence > device->lastFence) return WL_INVALID;
-  if (fence <= device->reachedFence) return WL_OK;
-  return device->fault.kind == WL_FAULT_NONE ? WL_NOT_READY : WL_FAULTED;
+static WlStatus knownState(const WlChannel* channel, WlFence fence) {
+  if (fence > channel->lastFence) return WL_INVALID;
+  if (fence <= channel->reachedFence) return WL_OK;
+  return channel->fault.kind == WL_FAULT_NONE ? WL_NOT_READY : WL_FAULTED;
 }
 
 WlStatus wlPoll(WlDevice* device, WlFence fence) {
-  if (knownState(device, fence) == WL_NOT_READY) readFence(device);
-  if (knownState(device, fence) == WL_NOT_READY) {
+  WlChannel* channel = device->selected;
+  if (knownState(channel, fence) == WL_NOT_READY) {
+    // Acknowledge before looking, so that a fence after the look interrupts again. A fault's
+    // interrupt stays up, for whichever of this channel's waits it concerns.
+    wlAcknowledge(device, WL_INTERRUPT_FENCE);
+    readFence(device);
+  }
+  if (knownState(channel, fence) == WL_NOT_READY) {
+    channel->mayHaveNews = false;
     wlCheckFault(device);
     // Fences may have been reached between the two reads.
-    if (device->fault.kind != WL_FAULT_NONE) readFence(device);
+    if (channel->fault.kind != WL_FAULT_NONE) readFence(device);
   }
-  return knownState(device, fence);
+  return knownState(channel, fence);
 }
 
 WlStatus wlWait(WlDevice* device, WlFence fence) {
-  WlStatus status = knownState(device, fence);
+  const WlChannel* channel = device->selected;
+  WlStatus status = channel->mayHaveNews ? wlPoll(device, fence) : knownState(channel, fence);
   while (status == WL_NOT_READY) {
-    if (!device->platform.waitForInterrupt(device->platform.context)) return WL_HUNG;
-    // Acknowledge before looking, so that a fence after the look interrupts again. A fault's
-    // interrupt stays up until recovery, for whichever wait it concerns.
-    wlWrite(device, WL_REG_INTERRUPT_STATUS, WL_INTERRUPT_FENCE);
+    const bool interrupted = device->platform.waitForInterrupt(device->platform.context);
     status = wlPoll(device, fence);
+    if (status == WL_NOT_READY && !interrupted) return WL_HUNG;
   }
   return status;
 }
@@ -108,6 +156,18 @@ WlStatus wlFinish(WlDevice* device) {
   WlFence fence = 0;
   WlStatus status = wlFence(device, &fence);
   if (status == WL_OK) status = wlWait(device, fence);
-  if (status == WL_OK) device->get = device->put;
+  if (status == WL_OK) device->selected->get = device->selected->put;
+  return status;
+}
+
+WlStatus wlFinishAll(WlDevice* device) {
+  WlChannel* selected = device->selected;
+  WlStatus status = wlFinish(device);
+  for (uint32_t index = 0; index < WL_CHANNELS && status != WL_HUNG; ++index) {
+    if (device->channels[index] == NULL || device->channels[index] == selected) continue;
+    wlSelectChannel(device, device->channels[index]);
+    if (wlFinish(device) == WL_HUNG) status = WL_HUNG;
+  }
+  wlSelectChannel(device, selected);
   return status;
 }

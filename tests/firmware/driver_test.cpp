@@ -71,18 +71,20 @@ class Driver : public testing::Test {
   static Driver& from(void* self) { return *static_cast<Driver*>(self); }
 
   void* at(std::uint32_t offset) {
+    registers[WL_REG_RESET] = 0;  // a reset is over at once
     if (offset < WL_WINDOW_OFFSET) return &registers[offset];
     return &memory.at(registers[WL_REG_WINDOW] * WL_WINDOW_BYTES + offset - WL_WINDOW_OFFSET);
   }
 
   // The slowest GPU there could be: it works only while the driver waits.
   bool consumeRing() {
+    const std::uint32_t* ring = device->first.ring;
     bool interrupts = false;
     std::uint32_t& get = registers[WL_REG_RING_GET];
     while (get != registers[WL_REG_RING_PUT]) {
-      std::vector<std::uint32_t> packet(1 + (device->ring[get] & 0xffff));
+      std::vector<std::uint32_t> packet(1 + (ring[get] & 0xffff));
       for (std::uint32_t& word : packet) {
-        word = device->ring[get];
+        word = ring[get];
         get = (get + 1) % registers[WL_REG_RING_WORDS];
       }
       if (packet[0] >> 16 == WL_PACKET_FENCE) {

@@ -1,7 +1,10 @@
 warploom_library(frontend
   SOURCES
+    access_checker.cpp
     block_placer.cpp
     burst_port.cpp
+    cache_checker.cpp
+    channel.cpp
     command_processor.cpp
     compute_distributor.cpp
     copy_engine.cpp
@@ -10,6 +13,7 @@ warploom_library(frontend
     host_interface.cpp
     host_link.cpp
     launch_check.cpp
+    mistakes.cpp
     names.cpp
     packet_decoder.cpp
     realigner.cpp

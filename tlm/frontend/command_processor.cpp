@@ -1,13 +1,12 @@
 #include "tlm/frontend/command_processor.hpp"
 
-#include <algorithm>
 #include <utility>
+
+#include "tlm/frontend/launch_check.hpp"
 
 namespace warploom {
 namespace {
 
-constexpr std::size_t kPrefetchWords = 128;
-constexpr unsigned kWordBytes = sizeof(std::uint32_t);
 // The kernel probes' observers run on this process's stack.
 constexpr std::size_t kStackBytes = 1 << 20;
 
@@ -34,111 +33,111 @@ Place placeOf(std::uint64_t address, std::uint32_t space) {
 }  // namespace
 
 CommandProcessor::CommandProcessor(const sc_core::sc_module_name& name, const Chip& chip,
-                                   RegisterFile& registers)
+                                   RegisterFile& registers, Mistakes& mistakes,
+                                   CacheChecker::Peek peek)
     : sc_module(name),
       ring("ring"),
       copy("copy"),
       compute("compute"),
       mmu("mmu"),
+      reset("reset"),
       abort("abort"),
       chip_(chip),
-      registers_(registers) {
-  SC_METHOD(driveAbort);
-  sensitive << registers.changed();
+      registers_(registers),
+      abortEnded_("abort_ended"),
+      peek_(std::move(peek)) {
+  for (unsigned i = 0; i < WL_CHANNELS; ++i) channels_.emplace_back(i, registers, mistakes);
+  SC_METHOD(takeResetPin);
+  sensitive << reset;
+  SC_METHOD(followRegisters);
+  sensitive << registers.changed() << abortEnded_;
   SC_THREAD(run);
-  sensitive << registers.changed() << abort;
+  sensitive << registers.changed() << reset;
   set_stack_size(kStackBytes);
 }
 
-void CommandProcessor::driveAbort() {
-  const bool run = (registers_[WL_REG_CONTROL] & WL_CONTROL_RUN) != 0;
-  const bool running = (registers_[WL_REG_STATUS] & WL_STATUS_RUNNING) != 0;
-  abort.write(running && (!run || abort.read()));
+void CommandProcessor::takeResetPin() {
+  if (reset.read()) registers_.beginReset();
+}
+
+// A reset clears every RUN, and so aborts as the host would.
+void CommandProcessor::followRegisters() {
+  for (Channel& channel : channels_) {
+    if (channel.follow(&channel == served_)) {
+      mmu->setPageTableRoot(registers_.wide(WL_REG_PAGE_TABLE_LOW));
+    }
+  }
+  abort.write(served_ != nullptr && served_->isStopping());
 }
 
 void CommandProcessor::run() {
   for (;;) {
-    while ((registers_[WL_REG_CONTROL] & WL_CONTROL_RUN) == 0 || abort.read()) wait();
-    start();
-    while (!abort.read()) {
-      if (hasWork()) {
-        step();
-        working(0);
-      } else {
-        wait();
-      }
+    wait();
+    wait(sc_core::SC_ZERO_TIME);  // the channels follow the same change first
+    while ((served_ = nextChannel()) != nullptr) {
+      step();
+      working(0);
+      if (served_->isStopping()) abortEnded_.notify(sc_core::SC_ZERO_TIME);
     }
-    registers_.set(WL_REG_STATUS, 0);
+    if (registers_.isInReset()) carryOutReset();
   }
 }
 
-void CommandProcessor::start() {
-  ringAddress_ = registers_.wide(WL_REG_RING_LOW, WL_REG_RING_HIGH);
-  ringWords_ = registers_[WL_REG_RING_WORDS];
-  get_ = fetchAt_ = opcode_ = 0;
-  fetched_.clear();
-  halted_ = false;
-  mmu->setPageTableRoot(registers_.wide(WL_REG_PAGE_TABLE_LOW, WL_REG_PAGE_TABLE_HIGH));
-  describeFault(WL_FAULT_NONE, {});
-  registers_.set(WL_REG_RING_GET, 0);
-  registers_.set(WL_REG_STATUS, WL_STATUS_RUNNING);
+void CommandProcessor::carryOutReset() {
+  execute(WlInvalidatePacket{WL_INVALIDATE_INSTRUCTIONS | WL_INVALIDATE_DATA});
+  turn_ = 0;
+  while (reset.read()) wait();
+  registers_.endReset();
 }
 
-bool CommandProcessor::hasWork() const {
-  return !halted_ && (!fetched_.empty() || fetchAt_ != registers_[WL_REG_RING_PUT]);
+Channel* CommandProcessor::nextChannel() {
+  for (unsigned tried = 0; tried < WL_CHANNELS && !registers_.isInReset(); ++tried) {
+    Channel& channel = channels_[(turn_ + tried) % WL_CHANNELS];
+    if (!channel.hasWork()) continue;
+    turn_ = channel.index() + 1;
+    return &channel;
+  }
+  return nullptr;
 }
 
 void CommandProcessor::step() {
-  opcode_ = 0;
-  if (!fetch(1)) return;
-  opcode_ = wlHeaderOpcode(fetched_[0]);
-  working(opcode_);
-  const std::uint32_t words = wlHeaderWords(fetched_[0]);
-  std::optional<Packet> packet;
-  if (words <= kMaxPacketWords) {
-    if (!fetch(1 + words)) return;
-    packetRead({0, addressOf(get_), std::span(fetched_).first(1 + words)});
-    packet = decodePacket(opcode_, std::span(fetched_).subspan(1, words));
-  }
+  const std::span words = served_->fetchPacket([this](Burst& burst) { call(ring, burst); });
+  if (words.empty()) return;
+  working(wlHeaderOpcode(words[0]));
+  packetRead({served_->index(), served_->packetAddress(), words});
   wait(chip_.core.until(chip_.core.now() + chip_.config.frontend.packetCycles));
-  if (!packet) return halt(WL_FAULT_BAD_PACKET, {.address = addressOf(get_)});
-
-  std::visit([this](const auto& each) { execute(each); }, *packet);
-  if (!halted_ && !abort.read()) retire(1 + words);
-}
-
-bool CommandProcessor::fetch(std::size_t words) {
-  while (fetched_.size() < words && !halted_) {
-    const std::uint32_t put = registers_[WL_REG_RING_PUT];
-    if (put >= ringWords_ || ringAddress_ % kWordBytes != 0) {
-      halt(WL_FAULT_BAD_RING, {.address = ringAddress_});
-    } else if (put == fetchAt_) {
-      halt(WL_FAULT_BAD_PACKET, {.address = addressOf(get_)});  // it runs past the doorbell
-    } else {
-      const std::size_t have = fetched_.size();
-      const std::size_t count = std::min<std::size_t>(
-          (put > fetchAt_ ? put : ringWords_) - fetchAt_, std::max(words - have, kPrefetchWords));
-      fetched_.resize(have + count);
-      Burst burst{.place = {addressOf(fetchAt_), Place::Space::Bus},
-                  .data = {reinterpret_cast<std::uint8_t*>(&fetched_[have]), count * kWordBytes}};
-      call(ring, burst);
-      if (burst.fault != isa::FaultKind::None) {
-        halt(kindOf(burst.fault), {.address = burst.place.address});
-      }
-      fetchAt_ = (fetchAt_ + count) % ringWords_;
-    }
+  if (served_->isStopping()) return;
+  if (registers_.strikes(WL_INJECT_HANG)) {
+    while (!registers_.isInReset()) wait();
+    return;
   }
-  return !halted_;
+  perform(decodePacket(words));
+  if (served_->retire()) ++counters_[Counter::Packets];
 }
 
-void CommandProcessor::retire(std::size_t words) {
-  fetched_.erase(fetched_.begin(), fetched_.begin() + words);
-  get_ = (get_ + words) % ringWords_;
-  registers_.set(WL_REG_RING_GET, get_);
-  ++counters_[Counter::Packets];
+void CommandProcessor::perform(const Packet& packet) {
+  if (std::exchange(tablesMayHaveChanged_, false)) mmu->auditTlbs();
+  std::visit([this](const auto& each) { execute(each); }, packet);
+  if (const auto address = mmu->takeStaleUse()) {
+    served_->explain(
+        Mistake::StaleTlb,
+        "a TLB gave the old translation of " + hexText(*address) +
+            ", whose page-table entry has changed; INVALIDATE the TLBs after a change");
+  }
+}
+
+void CommandProcessor::execute(const Malformed& packet) {
+  served_->explain(Mistake::MalformedPacket, packet.reason);
+  served_->halt(WL_FAULT_BAD_PACKET, {.address = served_->packetAddress()});
 }
 
 void CommandProcessor::execute(const WlCopyPacket& packet) {
+  const bool toHost = packet.toSpace == WL_SPACE_BUS;
+  if ((toHost || packet.fromSpace == WL_SPACE_BUS) && registers_.strikes(WL_INJECT_DMA_ERROR)) {
+    served_->halt(WL_FAULT_BUS_ERROR,
+                  {.address = toHost ? packet.to : packet.from, .isWrite = toHost});
+    return;
+  }
   runCopy({.to = placeOf(packet.to, packet.toSpace),
            .from = placeOf(packet.from, packet.fromSpace),
            .bytes = packet.bytes});
@@ -149,14 +148,45 @@ void CommandProcessor::execute(const WlFillPacket& packet) {
 }
 
 void CommandProcessor::execute(const isa::Launch& launch) {
-  runCompute({.launch = launch});
+  const Refusal refusal = checkLaunch(chip_.config, launch);
+  if (refusal.kind != WL_FAULT_NONE) {
+    if (refusal.reason != nullptr) served_->explain(Mistake::MalformedPacket, refusal.reason);
+    served_->halt(refusal.kind, {.address = served_->packetAddress()});
+    return;
+  }
+  checkCaches(launch);
+  ComputeJob job{.launch = launch};
+  call(compute, job);
+  if (job.fault) served_->halt(kindOf(job.fault.kind), job.fault);
+}
+
+void CommandProcessor::checkCaches(const isa::Launch& launch) {
+  const std::uint64_t codeBytes = std::uint64_t{launch.codeWords} * isa::kWordBytes;
+  if (const auto address = code_.use(launch.codeAddress, codeBytes, peek_)) {
+    served_->explain(Mistake::StaleInstructions,
+                     "the code at " + hexText(*address) +
+                         " has changed since it last ran; INVALIDATE the instruction caches first");
+  }
+  if (const auto address = constants_.use(launch.constantsAddress, launch.constantsBytes, peek_)) {
+    served_->explain(Mistake::StaleData,
+                     "constant memory at " + hexText(*address) +
+                         " has changed since the last launch; INVALIDATE the data caches first");
+  }
 }
 
 void CommandProcessor::execute(const WlInvalidatePacket& packet) {
-  using Kind = ComputeJob::Kind;
+  const auto invalidate = [&](ComputeJob::Kind kind, CacheChecker& checker) {
+    ComputeJob job{.kind = kind};
+    call(compute, job);
+    checker.clear();
+  };
   if ((packet.caches & WL_INVALIDATE_TLBS) != 0) mmu->invalidateTlbs();
-  if ((packet.caches & WL_INVALIDATE_INSTRUCTIONS) != 0) runCompute({Kind::InvalidateInstructions});
-  if ((packet.caches & WL_INVALIDATE_DATA) != 0) runCompute({Kind::InvalidateData});
+  if ((packet.caches & WL_INVALIDATE_INSTRUCTIONS) != 0) {
+    invalidate(ComputeJob::Kind::InvalidateInstructions, code_);
+  }
+  if ((packet.caches & WL_INVALIDATE_DATA) != 0) {
+    invalidate(ComputeJob::Kind::InvalidateData, constants_);
+  }
 }
 
 void CommandProcessor::execute(const WlTimestampPacket& packet) {
@@ -166,8 +196,7 @@ void CommandProcessor::execute(const WlTimestampPacket& packet) {
 }
 
 void CommandProcessor::execute(const WlFencePacket& packet) {
-  registers_.set(WL_REG_FENCE, packet.value);
-  registers_.raise(WL_REG_INTERRUPT_STATUS, WL_INTERRUPT_FENCE);
+  served_->reachFence(packet.value);
 }
 
 template <class Job>
@@ -179,37 +208,7 @@ void CommandProcessor::call(EnginePort<Job>& port, Job& job) {
 
 void CommandProcessor::runCopy(CopyJob job) {
   call(copy, job);
-  if (job.fault) halt(kindOf(job.fault.kind), job.fault);
-}
-
-void CommandProcessor::runCompute(ComputeJob job) {
-  call(compute, job);
-  if (job.refusal != WL_FAULT_NONE) halt(job.refusal, {.address = addressOf(get_)});
-  if (job.fault) halt(kindOf(job.fault.kind), job.fault);
-}
-
-void CommandProcessor::halt(WlFaultKind kind, const isa::Fault& where) {
-  halted_ = true;
-  describeFault(kind, where);
-  registers_.raise(WL_REG_INTERRUPT_STATUS, WL_INTERRUPT_FAULT);
-}
-
-void CommandProcessor::describeFault(WlFaultKind kind, const isa::Fault& where) {
-  registers_.set(WL_REG_FAULT_KIND, kind);
-  registers_.set(WL_REG_FAULT_PACKET, opcode_);
-  registers_.set(WL_REG_FAULT_ADDRESS_LOW, where.address);
-  registers_.set(WL_REG_FAULT_ADDRESS_HIGH, where.address >> 32);
-  registers_.set(WL_REG_FAULT_WRITE, where.isWrite ? 1 : 0);
-  registers_.set(WL_REG_FAULT_PC, where.pc);
-  registers_.set(WL_REG_FAULT_SM, where.sm);
-  registers_.set(WL_REG_FAULT_BLOCK_X, where.block.x);
-  registers_.set(WL_REG_FAULT_BLOCK_Y, where.block.y);
-  registers_.set(WL_REG_FAULT_BLOCK_Z, where.block.z);
-  registers_.set(WL_REG_FAULT_THREAD, where.thread);
-}
-
-std::uint64_t CommandProcessor::addressOf(std::uint32_t index) const {
-  return ringAddress_ + std::uint64_t{index} * kWordBytes;
+  if (job.fault) served_->halt(kindOf(job.fault.kind), job.fault);
 }
 
 }  // namespace warploom

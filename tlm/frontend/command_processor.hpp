@@ -7,43 +7,47 @@
 #include "tlm/base/counters.hpp"
 #include "tlm/base/mmu_control.hpp"
 #include "tlm/base/probe.hpp"
-#include "tlm/frontend/burst_port.hpp"
+#include "tlm/frontend/cache_checker.hpp"
+#include "tlm/frontend/channel.hpp"
 #include "tlm/frontend/jobs.hpp"
 #include "tlm/frontend/names.hpp"
 #include "tlm/frontend/packet_decoder.hpp"
-#include "tlm/frontend/register_file.hpp"
 
 namespace warploom {
 
-// Reads packets from the ring in host memory and sees each through before the next. A fault halts
-// it until it is stopped and started again.
+// Takes a packet from each channel in turn, and sees it through before the next. It also carries
+// out a reset, once the engines have come to rest.
 class CommandProcessor : public sc_core::sc_module {
  public:
   EnginePort<Burst> ring;
   EnginePort<CopyJob> copy;
   EnginePort<ComputeJob> compute;
   sc_core::sc_port<MmuControl> mmu;
-  sc_core::sc_out<bool> abort;   // high from when RUN is cleared until the work has stopped
+  sc_core::sc_in<bool> reset;
+  sc_core::sc_out<bool> abort;   // high from when a channel's RUN is cleared until its packet ends
   Probe<std::uint32_t> working;  // on a packet with this opcode; 0 when that is over
   Probe<RingPacket> packetRead;
 
-  CommandProcessor(const sc_core::sc_module_name& name, const Chip& chip, RegisterFile& registers);
+  // `peek` reads virtual addresses, for the checks of caches.
+  CommandProcessor(const sc_core::sc_module_name& name, const Chip& chip, RegisterFile& registers,
+                   Mistakes& mistakes, CacheChecker::Peek peek);
 
+  // The host has written to video memory, and so perhaps to the page tables.
+  void noteWindowWrite() { tablesMayHaveChanged_ = true; }
   [[nodiscard]] const Counters& counters() const { return counters_; }
 
  private:
   SC_HAS_PROCESS(CommandProcessor);
 
-  void driveAbort();
+  void takeResetPin();
+  void followRegisters();
   void run();
-  void start();
+  void carryOutReset();
+  Channel* nextChannel();
   void step();
-  [[nodiscard]] bool hasWork() const;
+  void perform(const Packet& packet);
 
-  // False after a fault.
-  bool fetch(std::size_t words);
-  void retire(std::size_t words);
-
+  void execute(const Malformed& packet);
   void execute(const WlCopyPacket& packet);
   void execute(const WlFillPacket& packet);
   void execute(const isa::Launch& launch);
@@ -53,23 +57,21 @@ class CommandProcessor : public sc_core::sc_module {
   template <class Job>
   void call(EnginePort<Job>& port, Job& job);
   void runCopy(CopyJob job);
-  void runCompute(ComputeJob job);
-
-  void halt(WlFaultKind kind, const isa::Fault& where);
-  void describeFault(WlFaultKind kind, const isa::Fault& where);
-  [[nodiscard]] std::uint64_t addressOf(std::uint32_t index) const;
+  void checkCaches(const isa::Launch& launch);
 
   const Chip& chip_;
   RegisterFile& registers_;
   Counters counters_;
 
-  std::uint64_t ringAddress_ = 0;
-  std::uint32_t ringWords_ = 0;
-  std::uint32_t get_ = 0;
-  std::uint32_t fetchAt_ = 0;
-  std::vector<std::uint32_t> fetched_;  // from get_ to fetchAt_
-  std::uint32_t opcode_ = 0;
-  bool halted_ = false;
+  std::vector<Channel> channels_;
+  unsigned turn_ = 0;
+  Channel* served_ = nullptr;
+  sc_core::sc_event abortEnded_;
+
+  CacheChecker::Peek peek_;
+  CacheChecker code_;
+  CacheChecker constants_;
+  bool tablesMayHaveChanged_ = false;
 };
 
 }  // namespace warploom

@@ -26,11 +26,7 @@ ComputeDistributor::ComputeDistributor(const sc_core::sc_module_name& name, cons
 
 void ComputeDistributor::b_transport(ComputeJob& job, sc_core::sc_time& /*delay*/) {
   job_ = &job;
-  if (job.kind == ComputeJob::Kind::Launch) {
-    job.refusal = checkLaunch(chip().config, job.launch);
-    if (job.refusal == WL_FAULT_NONE) runKernel();
-    return;
-  }
+  if (job.kind == ComputeJob::Kind::Launch) return runKernel();
   broadcast(job.kind == ComputeJob::Kind::InvalidateData ? Kind::InvalidateData
                                                          : Kind::InvalidateInstructions);
   runOnEdges();

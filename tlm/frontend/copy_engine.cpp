@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace warploom {
 namespace {
 
 using Kind = MemoryRequest::Kind;
+
+// How far a copy in fast mode gets before it lets the simulation, and so an abort, catch up.
+constexpr std::uint64_t kUntimedStretchBytes = 1 << 18;
 
 // `bytes` lies `offset` into the range that the pattern fills.
 void fill(std::span<std::uint8_t> bytes, std::uint64_t pattern, std::uint64_t offset) {
@@ -120,12 +124,21 @@ void CopyEngine::sendWrite() {
 
 // Time passes as if nothing held the engine back: a line for each cycle.
 void CopyEngine::runUntimed(sc_core::sc_time& delay) {
+  const auto timeFor = [&](std::uint64_t bytes) {
+    return clock().edge(divideRoundingUp<std::uint64_t>(bytes, MemoryRequest::kMaxBytes));
+  };
   std::uint64_t offset = 0;
-  while (offset < job_->bytes && !job_->fault) {
+  std::uint64_t charged = 0;
+  while (offset < job_->bytes && !job_->fault && !abort.read()) {
+    if (offset - charged >= kUntimedStretchBytes) {
+      wait(std::exchange(delay, sc_core::SC_ZERO_TIME) + timeFor(offset) - timeFor(charged));
+      charged = offset;
+      continue;
+    }
     const std::uint64_t moved = moveDirectly(offset);
     offset += moved != 0 ? moved : moveByTransport(offset, delay);
   }
-  delay += clock().edge(divideRoundingUp<std::uint64_t>(offset, MemoryRequest::kMaxBytes));
+  delay += timeFor(offset) - timeFor(charged);
 }
 
 std::span<std::uint8_t> CopyEngine::direct(Place place, Kind kind, std::uint64_t wanted) {

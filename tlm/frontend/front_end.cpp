@@ -15,13 +15,15 @@ enum DmaClient : unsigned { kRing, kMemorySystem, kCopies, kDmaClients };
 struct FrontEnd::Units {
   explicit Units(const Chip& chip)
       : registers("register_file", chip.config),
-        host("host_interface", chip, registers, kDmaClients),
+        host("host_interface", chip, registers, mistakes, kDmaClients),
         ringReader("ring_reader", chip, crossing(chip)),
-        commands("command_processor", chip, registers),
+        commands("command_processor", chip, registers, mistakes,
+                 [this](MemoryRequest& read) { return copy.memory->transport_dbg(read) != 0; }),
         copy("copy_engine", chip),
         compute("compute_distributor", chip),
         abort("abort") {}
 
+  Mistakes mistakes;
   RegisterFile registers;
   HostInterface host;
   BurstPort ringReader;
@@ -43,11 +45,12 @@ FrontEnd::FrontEnd(const sc_core::sc_module_name& name, const Chip& chip)
       mmu("mmu"),
       sms("sms", chip.config.smCount()),
       units_(std::make_unique<Units>(chip)) {
-  auto& [registerFile, host, ringReader, commands, copy, compute, abort] = *units_;
+  auto& [mistakes, registerFile, host, ringReader, commands, copy, compute, abort] = *units_;
 
   registers.bind(host.socket);
   host.interrupt.bind(interrupt);
   host.window.memory.bind(window);
+  host.windowWritten.attach([this] { units_->commands.noteWindowWrite(); });
   host.link.dma.bind(dma);
   hostMemory.bind(host.link.clients[kMemorySystem]);
 
@@ -55,6 +58,7 @@ FrontEnd::FrontEnd(const sc_core::sc_module_name& name, const Chip& chip)
   commands.copy.bind(copy);
   commands.compute.bind(compute);
   commands.mmu.bind(mmu);
+  commands.reset.bind(reset);
   commands.abort.bind(abort);
   ringReader.memory.bind(host.link.clients[kRing]);
 

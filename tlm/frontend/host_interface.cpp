@@ -12,7 +12,7 @@ bool isInWindow(const tlm::tlm_generic_payload& access) {
 }  // namespace
 
 HostInterface::HostInterface(const sc_core::sc_module_name& name, const Chip& chip,
-                             RegisterFile& registers, unsigned dmaClients)
+                             RegisterFile& registers, Mistakes& mistakes, unsigned dmaClients)
     : sc_module(name),
       socket("socket"),
       interrupt("interrupt"),
@@ -20,6 +20,7 @@ HostInterface::HostInterface(const sc_core::sc_module_name& name, const Chip& ch
       window("window", chip, LinkShape{}),
       chip_(chip),
       registers_(registers),
+      checker_(registers, mistakes),
       turn_("turn") {
   socket.register_b_transport(this, &HostInterface::transport);
   socket.register_transport_dbg(this, &HostInterface::debug);
@@ -33,12 +34,14 @@ void HostInterface::transport(tlm::tlm_generic_payload& access, sc_core::sc_time
   const std::lock_guard lock(turn_);
 
   // A refused read carries no data, and a refused write is cut short.
-  const bool accepted = check(access) == tlm::TLM_OK_RESPONSE;
+  const tlm::tlm_response_status verdict = check(access);
+  const bool accepted = verdict == tlm::TLM_OK_RESPONSE;
   const unsigned dataBytes = accepted ? access.get_data_length() : 0;
   link.crossToDevice(access.is_write() ? dataBytes : 0);
   waitCycles(1 + chip_.config.clock.synchroniserCycles);
-  access.set_response_status(accepted ? perform(access) : check(access));
+  access.set_response_status(accepted ? perform(access) : verdict);
   accessed(access);
+  if (!accepted) checker_.explainRefusal(access);
   if (access.is_read()) {
     link.crossToHost(dataBytes);
   } else {
@@ -46,7 +49,7 @@ void HostInterface::transport(tlm::tlm_generic_payload& access, sc_core::sc_time
   }
 }
 
-// Registers can be read this way but not written, since writing one has side effects.
+// Of the registers, only INJECT can be written this way: writing it sets nothing in motion.
 unsigned HostInterface::debug(tlm::tlm_generic_payload& access) {
   // A debug call need not set the attributes that it does not use.
   tlm::tlm_generic_payload plain;
@@ -58,10 +61,12 @@ unsigned HostInterface::debug(tlm::tlm_generic_payload& access) {
   if (check(plain) != tlm::TLM_OK_RESPONSE || (!plain.is_read() && !plain.is_write())) return 0;
   if (isInWindow(plain)) {
     Burst burst = burstOf(plain);
+    if (plain.is_write()) windowWritten();
     return window.debug(burst);
   }
-  if (plain.is_write()) return 0;
+  if (plain.is_write() && plain.get_address() != WL_REG_INJECT) return 0;
   registers_.perform(plain);
+  if (plain.is_write()) registers_.settle(WL_REG_INJECT);
   return plain.get_data_length();
 }
 
@@ -80,12 +85,14 @@ tlm::tlm_response_status HostInterface::check(const tlm::tlm_generic_payload& ac
 
 tlm::tlm_response_status HostInterface::perform(tlm::tlm_generic_payload& access) {
   if (!isInWindow(access)) {
+    checker_.inspect(access);
     registers_.perform(access);
   } else if (access.get_command() != tlm::TLM_IGNORE_COMMAND) {
     Burst burst = burstOf(access);
     sc_core::sc_time delay = sc_core::SC_ZERO_TIME;
     window.b_transport(burst, delay);
     wait(delay);
+    if (access.is_write()) windowWritten();
     if (burst.fault != isa::FaultKind::None) return tlm::TLM_GENERIC_ERROR_RESPONSE;
   }
   return tlm::TLM_OK_RESPONSE;
@@ -107,9 +114,9 @@ void HostInterface::waitCycles(unsigned cycles) {
 void HostInterface::driveInterrupt() {
   for (;;) {
     setInterrupt(false);
-    while (!isInterruptPending()) wait();
+    while (registers_.pendingInterrupts() == 0) wait();
     wait(link.latency());
-    while (isInterruptPending()) {
+    while (registers_.pendingInterrupts() != 0) {
       setInterrupt(true);
       wait();
     }
@@ -119,10 +126,6 @@ void HostInterface::driveInterrupt() {
 void HostInterface::setInterrupt(bool level) {
   interrupt.write(level);
   interruptDriven(level);
-}
-
-bool HostInterface::isInterruptPending() const {
-  return (registers_[WL_REG_INTERRUPT_STATUS] & registers_[WL_REG_INTERRUPT_ENABLE]) != 0;
 }
 
 }  // namespace warploom

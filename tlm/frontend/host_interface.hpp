@@ -5,6 +5,7 @@
 #include <systemc>
 #include <tlm>
 
+#include "tlm/frontend/access_checker.hpp"
 #include "tlm/frontend/burst_port.hpp"
 #include "tlm/frontend/host_link.hpp"
 #include "tlm/frontend/register_file.hpp"
@@ -22,9 +23,10 @@ class HostInterface : public sc_core::sc_module {
   BurstPort window;
   Probe<tlm::tlm_generic_payload> accessed;  // when an access has taken effect, or been refused
   Probe<bool> interruptDriven;
+  Probe<> windowWritten;  // by any kind of call
 
   HostInterface(const sc_core::sc_module_name& name, const Chip& chip, RegisterFile& registers,
-                unsigned dmaClients);
+                Mistakes& mistakes, unsigned dmaClients);
 
  private:
   SC_HAS_PROCESS(HostInterface);
@@ -38,10 +40,10 @@ class HostInterface : public sc_core::sc_module {
 
   void driveInterrupt();
   void setInterrupt(bool level);
-  [[nodiscard]] bool isInterruptPending() const;
 
   const Chip& chip_;
   RegisterFile& registers_;
+  AccessChecker checker_;
   sc_core::sc_mutex turn_;
 };
 

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "firmware/include/warploom/registers.h"
 #include "tlm/frontend/place.hpp"
 #include "tlm/isa/launch.hpp"
 
@@ -23,9 +22,8 @@ struct ComputeJob {
   enum class Kind : std::uint8_t { Launch, InvalidateInstructions, InvalidateData };
 
   Kind kind = Kind::Launch;
-  isa::Launch launch{};  // the distributor gives it its serial
+  isa::Launch launch{};  // one that has passed checkLaunch; the distributor gives it its serial
 
-  WlFaultKind refusal = WL_FAULT_NONE;
   isa::Fault fault{};
 };
 

@@ -8,7 +8,12 @@ namespace warploom {
 
 BlockDemand demandOf(const isa::Launch& launch);
 
-// Why the chip cannot run this launch, or WL_FAULT_NONE.
-WlFaultKind checkLaunch(const Config& config, const isa::Launch& launch);
+struct Refusal {
+  WlFaultKind kind = WL_FAULT_NONE;
+  const char* reason = nullptr;  // for WL_FAULT_BAD_LAUNCH
+};
+
+// Why the chip cannot run this launch, if it cannot.
+Refusal checkLaunch(const Config& config, const isa::Launch& launch);
 
 }  // namespace warploom

@@ -40,8 +40,11 @@ std::string registerName(std::uint64_t offset) {
   if (offset - WL_WINDOW_OFFSET < WL_WINDOW_BYTES) {
     return "window+" + hexText(offset - WL_WINDOW_OFFSET);
   }
-  const char* name = nameAt(offset);
-  return name != nullptr ? name : "reserved offset " + hexText(offset);
+  const std::uint64_t channel = (offset - WL_CHANNEL_OFFSET) / WL_CHANNEL_STRIDE;
+  const bool inChannel = channel < WL_CHANNELS;
+  const char* name = nameAt(inChannel ? offset - channel * WL_CHANNEL_STRIDE : offset);
+  if (name == nullptr) return (offset % 4 == 0 ? "reserved offset " : "offset ") + hexText(offset);
+  return inChannel ? std::string(name) + "[" + std::to_string(channel) + "]" : name;
 }
 
 std::string packetName(std::uint32_t opcode) {

@@ -4,32 +4,42 @@
 #include <type_traits>
 
 #include "tlm/base/cycle.hpp"
+#include "tlm/frontend/names.hpp"
 
 namespace warploom {
 namespace {
 
 using Words = std::span<const std::uint32_t>;
 
-bool isValid(const WlCopyPacket& copy) {
-  return copy.toSpace <= WL_SPACE_BUS && copy.fromSpace <= WL_SPACE_BUS;
-}
-bool isValid(const WlInvalidatePacket& invalidate) {
-  constexpr unsigned kAll = WL_INVALIDATE_TLBS | WL_INVALIDATE_INSTRUCTIONS | WL_INVALIDATE_DATA;
-  return (invalidate.caches & ~kAll) == 0;
-}
-bool isValid(const auto& /*fields*/) {
-  return true;
+Malformed wrongLength(std::size_t announced, std::size_t expected) {
+  return {"the header announces " + std::to_string(announced) + " words, but the packet has " +
+          std::to_string(expected)};
 }
 
-std::optional<Packet> assemble(const auto& fields, Words rest) {
-  if (!rest.empty() || !isValid(fields)) return std::nullopt;
+Packet checked(const WlCopyPacket& copy) {
+  if (copy.toSpace <= WL_SPACE_BUS && copy.fromSpace <= WL_SPACE_BUS) return copy;
+  return Malformed{"toSpace and fromSpace must each be 0 or 1"};
+}
+Packet checked(const WlInvalidatePacket& invalidate) {
+  constexpr unsigned kAll = WL_INVALIDATE_TLBS | WL_INVALIDATE_INSTRUCTIONS | WL_INVALIDATE_DATA;
+  if ((invalidate.caches & ~kAll) == 0) return invalidate;
+  return Malformed{"caches has the reserved bits " + hexText(invalidate.caches & ~kAll)};
+}
+Packet checked(const auto& fields) {
   return fields;
 }
 
-std::optional<Packet> assemble(const WlLaunchPacket& fields, Words rest) {
-  if (fields.parameterBytes > WL_MAX_PARAMETER_BYTES ||
-      rest.size() != divideRoundingUp<std::uint64_t>(fields.parameterBytes, 4)) {
-    return std::nullopt;
+Packet assemble(const auto& fields, Words rest) {
+  if (rest.empty()) return checked(fields);
+  return wrongLength(sizeof fields / 4 + rest.size(), sizeof fields / 4);
+}
+
+Packet assemble(const WlLaunchPacket& fields, Words rest) {
+  if (fields.parameterBytes > WL_MAX_PARAMETER_BYTES)
+    return Malformed{"parameterBytes is too large"};
+  const auto arguments = divideRoundingUp<std::uint64_t>(fields.parameterBytes, 4);
+  if (rest.size() != arguments) {
+    return wrongLength(sizeof fields / 4 + rest.size(), sizeof fields / 4 + arguments);
   }
   const auto* parameters = reinterpret_cast<const std::uint8_t*>(rest.data());
   return isa::Launch{.grid = {fields.gridX, fields.gridY, fields.gridZ},
@@ -48,9 +58,14 @@ std::optional<Packet> assemble(const WlLaunchPacket& fields, Words rest) {
 }
 
 template <class Fields>
-std::optional<Packet> decode(Words words) {
+Packet decode(std::size_t announced, Words words) {
   static_assert(std::has_unique_object_representations_v<Fields>, "a packet has no padding");
-  if (words.size_bytes() < sizeof(Fields)) return std::nullopt;
+  if (announced < sizeof(Fields) / 4 || announced > kMaxPacketWords) {
+    return wrongLength(announced, sizeof(Fields) / 4);
+  }
+  if (words.size() < announced) {
+    return Malformed{"its " + std::to_string(announced) + " words run past RING_PUT"};
+  }
   Fields fields{};
   std::memcpy(&fields, words.data(), sizeof fields);
   return assemble(fields, words.subspan(sizeof fields / 4));
@@ -58,13 +73,13 @@ std::optional<Packet> decode(Words words) {
 
 }  // namespace
 
-std::optional<Packet> decodePacket(std::uint32_t opcode, Words words) {
-  switch (opcode) {
+Packet decodePacket(Words words) {
+  switch (wlHeaderOpcode(words[0])) {
 #define WL_DECODE(name, structure, value, meaning) \
-  case WL_PACKET_##name: return decode<structure>(words);
+  case WL_PACKET_##name: return decode<structure>(wlHeaderWords(words[0]), words.subspan(1));
     WL_PACKETS(WL_DECODE)
 #undef WL_DECODE
-    default: return std::nullopt;
+    default: return Malformed{"the header " + hexText(words[0]) + " has no known opcode"};
   }
 }
 

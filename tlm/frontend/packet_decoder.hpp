@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
+#include <string>
 #include <variant>
 
 #include "firmware/include/warploom/packets.h"
@@ -10,13 +10,17 @@
 
 namespace warploom {
 
-using Packet = std::variant<WlCopyPacket, WlFillPacket, isa::Launch, WlInvalidatePacket,
+struct Malformed {
+  std::string reason;
+};
+
+using Packet = std::variant<Malformed, WlCopyPacket, WlFillPacket, isa::Launch, WlInvalidatePacket,
                             WlTimestampPacket, WlFencePacket>;
 
 // No packet has more words after its header.
 inline constexpr unsigned kMaxPacketWords = (sizeof(WlLaunchPacket) + WL_MAX_PARAMETER_BYTES) / 4;
 
-// The packet with these words after its header, or nothing if it is malformed.
-std::optional<Packet> decodePacket(std::uint32_t opcode, std::span<const std::uint32_t> words);
+// From the header on. Fewer words than that announces mean that the doorbell came first.
+Packet decodePacket(std::span<const std::uint32_t> words);
 
 }  // namespace warploom

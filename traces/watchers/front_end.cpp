@@ -25,6 +25,9 @@ std::vector<std::string> registerWords() {
 
 std::size_t registerAt(std::uint64_t address) {
   if (address >= WL_WINDOW_OFFSET) return kRegisterOffsets.size() + 2;
+  // The channels' registers share their names.
+  const std::uint64_t channel = (address - WL_CHANNEL_OFFSET) / WL_CHANNEL_STRIDE;
+  if (channel < WL_CHANNELS) address -= channel * WL_CHANNEL_STRIDE;
   return 1 + (std::ranges::find(kRegisterOffsets, address) - kRegisterOffsets.begin());
 }
 

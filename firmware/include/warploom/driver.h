@@ -1,9 +1,10 @@
 // The GPU's driver. It allocates nothing: the caller owns each structure, and leaves a WlDevice and
-// its WlBuffers where they are while they are in use. One thread at a time may call it.
+// its WlChannels and WlBuffers where they are while they are in use. One thread at a time may call.
 //
-// Work runs in the order of the calls. A call returns once its work is queued, unless it says that
-// it waits (or the ring is full). After a fault has been seen, calls that queue or wait return
-// WL_FAULTED until wlRecover.
+// Calls work on the selected channel; a simple program keeps the one that wlOpen selects. A
+// channel's work runs in the order of the calls. A call returns once its work is queued, unless it
+// says that it waits (or the ring is full). After a channel's fault has been seen, calls that queue
+// or wait there return WL_FAULTED until wlRecover or wlReset.
 #pragma once
 
 #include "firmware/include/warploom/packets.h"
@@ -21,7 +22,7 @@ typedef enum WlStatus {
   WL_INVALID,        // a bad argument; nothing was done
   WL_OUT_OF_MEMORY,  // nothing was done
   WL_FAULTED,        // WlDevice.fault says why
-  WL_HUNG,           // the platform gave up waiting
+  WL_HUNG,           // the platform gave up waiting; the work goes on until wlRecover or wlReset
 } WlStatus;
 
 typedef struct WlCapabilities {
@@ -29,6 +30,8 @@ typedef struct WlCapabilities {
   uint32_t smCount;
   uint32_t warpsPerSm;
   uint32_t warpSize;
+  uint32_t features;  // WL_FEATURE_ bits
+  uint32_t addressBits;
   uint64_t memoryBytes;
 } WlCapabilities;
 
@@ -49,15 +52,30 @@ typedef struct WlBuffer {
   struct WlBuffer* next;  // the driver's list
 } WlBuffer;
 
-// A point in the queue of work. 0 is one that has always been reached.
+// A point in one channel's queue of work. 0 is one that has always been reached.
 typedef uint64_t WlFence;
 
 enum { WL_RING_WORDS = 16384 };
 
+// A queue of work. Callers may read `index`; the rest is the driver's.
+typedef struct WlChannel {
+  uint32_t index;
+
+  WlFault fault;
+  WlFence lastFence, reachedFence;
+  uint32_t fenceOffset;  // from a WlFence to the FENCE register
+  bool queuedSinceFence;
+  bool mayHaveNews;      // its interrupts were acknowledged while another channel was selected
+  uint32_t staleCaches;  // to invalidate before its next packet
+  uint64_t ringAddress;
+  uint32_t put, get;
+  uint32_t ring[WL_RING_WORDS];
+} WlChannel;
+
 // Callers may read `capabilities` and `fault`; the rest is the driver's.
 typedef struct WlDevice {
   WlCapabilities capabilities;
-  WlFault fault;
+  WlFault fault;  // the selected channel's
 
   WlPlatform platform;
   uint32_t window;
@@ -68,18 +86,28 @@ typedef struct WlDevice {
   uint64_t lowestTable;  // page tables grow down from the end of video memory
   uint64_t spareTable;   // the first of a list, or 0
 
-  WlFence lastFence, reachedFence;
-  bool queuedSinceFence;
-  uint32_t put, get;
-  uint32_t ring[WL_RING_WORDS];
+  WlChannel* selected;
+  WlChannel* channels[WL_CHANNELS];  // null where none is open
+  WlChannel first;
 } WlDevice;
 
-// Identifies the device and starts it, with nothing mapped.
+// Identifies and resets the device, and starts it with one channel and nothing mapped.
 WlStatus wlOpen(WlDevice* device, const WlPlatform* platform);
 
-// Aborts the work under way, drops what is queued, clears the fault and starts again. Buffers and
-// their contents stay, and every fence so far counts as reached.
+// Starts one more channel, or returns WL_INVALID if all are open. The GPU serves channels in turn,
+// packet by packet. They share all buffers, and only waiting orders one's work after another's.
+WlStatus wlOpenChannel(WlDevice* device, WlChannel* channel);
+// Selects an open channel, or with NULL the one that wlOpen started.
+void wlSelectChannel(WlDevice* device, WlChannel* channel);
+
+// Aborts the selected channel's work, drops what it has queued, clears its fault and starts it
+// again. Buffers and their contents stay, and each of its fences so far counts as reached.
 WlStatus wlRecover(WlDevice* device);
+// Resets the device, from any state, with the effect of wlRecover on every open channel.
+WlStatus wlReset(WlDevice* device);
+
+// Arms failures, given as WL_INJECT_ bits, in place of any armed before. Each strikes once.
+void wlInject(WlDevice* device, uint32_t failures);
 
 const char* wlFaultText(WlFaultKind kind);
 
@@ -93,7 +121,8 @@ WlStatus wlAllocate(WlDevice* device, WlBuffer* buffer, uint64_t address, uint64
 // `memory` is page aligned, and stays valid until the buffer is freed.
 WlStatus wlMapHost(WlDevice* device, WlBuffer* buffer, uint64_t address, void* memory,
                    size_t bytes);
-// Waits for all work, and returns how that went. The buffer is freed even after a fault.
+// Waits for every channel's work, and returns how the selected one's went, or WL_HUNG if any hung.
+// The buffer is freed in every case.
 WlStatus wlFree(WlDevice* device, WlBuffer* buffer);
 uint64_t wlFreeBytes(const WlDevice* device);
 
@@ -119,8 +148,9 @@ WlStatus wlTimestamp(WlDevice* device, uint64_t to);
 WlStatus wlFence(WlDevice* device, WlFence* fence);
 // WL_OK if the fence was reached, even if later work has faulted; WL_NOT_READY if it still can be.
 WlStatus wlPoll(WlDevice* device, WlFence fence);
+// If the platform gives up waiting, looks once more: a lost interrupt costs only time.
 WlStatus wlWait(WlDevice* device, WlFence fence);
-// Waits for all work.
+// Waits for all of the channel's work.
 WlStatus wlFinish(WlDevice* device);
 
 #ifdef __cplusplus

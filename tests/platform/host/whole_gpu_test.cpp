@@ -156,7 +156,7 @@ TEST_P(BothModes, DmaKeepsToARangesLengthAndDirection) {
   const auto copy = [&](std::uint64_t to, std::uint64_t from, std::uint64_t bytes) {
     EXPECT_EQ(wlRecover(device), WL_OK);
     EXPECT_EQ(wlCopy(device, to, from, bytes), WL_OK);
-    std::fill_n(&device->ring[device->put - 2], 2, WL_SPACE_BUS);
+    std::fill_n(&device->first.ring[device->first.put - 2], 2, WL_SPACE_BUS);
     wlFinish(device);
     return device->fault.kind;
   };

@@ -178,7 +178,7 @@ void Bench::start(std::uint32_t ringWords) {
   write(WL_REG_RING_WORDS, ringWords);
   write(WL_REG_RING_PUT, 0);
   write(WL_REG_INTERRUPT_STATUS, ~0U);
-  write(WL_REG_INTERRUPT_ENABLE, ~0U);
+  write(WL_REG_INTERRUPT_ENABLE, WL_INTERRUPTS_ALL);
   write(WL_REG_CONTROL, WL_CONTROL_RUN);
 }
 
