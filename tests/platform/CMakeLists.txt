@@ -1,4 +1,5 @@
 add_subdirectory(host)
+add_subdirectory(riscv)
 add_subdirectory(report)
 add_subdirectory(cli)
 add_subdirectory(compiler)
