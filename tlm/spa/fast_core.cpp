@@ -21,11 +21,15 @@ void FastCore::run() {
   for (;;) {
     wait(workArrived_);
     localCycle_ = std::max(localCycle_, sm_.clock().now() + 1);
+    sc_core::sc_time quantumEnd;
     // Blocks may arrive while the thread catches up with its own time, so it then looks again.
     for (bool isAhead = false;;) {
+      // Fixed beforehand, since time also passes while a target waits.
+      if (!isAhead)
+        quantumEnd = sc_core::sc_time_stamp() + tlm::tlm_global_quantum::instance().get();
       const bool ran = runRound();
       if (!ran && !isAhead) break;
-      isAhead = ran && sm_.clock().until(localCycle_) < tlm::tlm_global_quantum::instance().get();
+      isAhead = ran && sm_.clock().edge(localCycle_) < quantumEnd;
       if (!isAhead) synchronise();
     }
   }
