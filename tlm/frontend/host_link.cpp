@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <mutex>
 
 #include "tlm/frontend/engine.hpp"
 
@@ -125,14 +126,17 @@ Cycle HostLink::answerClients(Cycle now) {
   return next;
 }
 
+// The host may wait, and nothing of ours may come between an atomic's read and its write.
 void HostLink::performBlocking(MemoryRequest& request, sc_core::sc_time& delay) {
-  DmaTransfer transfer;
+  const std::lock_guard lock(blockingCalls_);
+  Access& transfer = accesses_.take(tlm::TLM_IGNORE_COMMAND, 0, nullptr, 0);
   transfer.begin(request);
   delay += latency();
   do {
     dma->b_transport(transfer, delay);
   } while (transfer.advance());
   delay += latency();
+  transfer.release();
 }
 
 bool HostLink::grantDmi(MemoryRequest& request, tlm::tlm_dmi& dmi) {

@@ -10,6 +10,7 @@
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/payload_pool.hpp"
 #include "tlm/base/target_port.hpp"
+#include "tlm/base/turnstile.hpp"
 #include "tlm/frontend/dma_transfer.hpp"
 #include "tlm/frontend/link_direction.hpp"
 
@@ -71,6 +72,7 @@ class HostLink : public Clocked {
   boost::circular_buffer<Access*> writeBacks_{kTags};  // atomics whose read has come back
   std::vector<Wire> inbound_;                          // for each client
   PayloadPool<Access> accesses_;
+  Turnstile blockingCalls_{"turn"};
   Counters counters_;
 };
 
