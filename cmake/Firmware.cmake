@@ -13,11 +13,15 @@ if(WARPLOOM_RISCV_GCC AND WARPLOOM_RISCV_AR)
   endif()
 endif()
 if(NOT WARPLOOM_HAS_FIRMWARE)
-  message(STATUS "Firmware will not be built: it needs the packages gcc-riscv64-unknown-elf and "
-    "picolibc-riscv64-unknown-elf")
+  string(CONCAT WARPLOOM_WHY_NO_FIRMWARE "Firmware is not built: it needs the packages "
+    "gcc-riscv64-unknown-elf and picolibc-riscv64-unknown-elf")
+  message(STATUS ${WARPLOOM_WHY_NO_FIRMWARE})
 endif()
 
-set(WARPLOOM_FIRMWARE_WARNINGS -Wall -Wextra -Wshadow $<$<BOOL:${WARPLOOM_WERROR}>:-Werror>)
+set(WARPLOOM_FIRMWARE_WARNINGS -Wall -Wextra -Wshadow)
+if(WARPLOOM_WERROR)
+  list(APPEND WARPLOOM_FIRMWARE_WARNINGS -Werror)
+endif()
 
 # Compiles C or assembly for the board into `folder`, and lists the objects in `result`.
 function(warploom_firmware_objects result folder)
@@ -34,7 +38,7 @@ function(warploom_firmware_objects result folder)
     add_custom_command(OUTPUT ${object}
       COMMAND ${WARPLOOM_RISCV_GCC} @${flags} ${WARPLOOM_FIRMWARE_WARNINGS} ${ARG_OPTIONS}
         -I${PROJECT_SOURCE_DIR} -MMD -MF ${object}.d -c ${source} -o ${object}
-      DEPENDS ${source} ${flags} DEPFILE ${object}.d COMMAND_EXPAND_LISTS VERBATIM)
+      DEPENDS ${source} ${flags} DEPFILE ${object}.d VERBATIM)
     list(APPEND objects ${object})
   endforeach()
   set(${result} ${objects} PARENT_SCOPE)
