@@ -12,6 +12,9 @@ target_link_libraries(warploom PRIVATE
 
 # It starts the board, and what it compiles needs the runtime, so this one target is the whole product.
 add_dependencies(warploom warploom_boot warploom_cudart warploom_prebuilt_rtl)
+if(WARPLOOM_HAS_FIRMWARE)
+  add_dependencies(warploom warploom_firmware_kit)
+endif()
 
 # The parser runs once, and is slow to compile with optimisation.
 set_source_files_properties(main.cpp PROPERTIES

@@ -7,6 +7,7 @@
 
 #include "platform/cli/commands.hpp"
 #include "platform/compiler/compiler.hpp"
+#include "platform/compiler/firmware.hpp"
 
 namespace warploom::cli {
 namespace {
@@ -47,6 +48,7 @@ class CommandLine {
     addRun();
     addBoot();
     addCc();
+    addFirmware();
     addDisasm();
     addGpus();
     add("keys", "List every configuration key")->callback([] { print(keyReference()); });
@@ -180,6 +182,28 @@ class CommandLine {
         ->callback([this] { compiler::compile(passedOn_); });
   }
 
+  void addFirmware() {
+    CLI::App* firmware = add("firmware", "Build a program for the RISC-V board");
+    const auto addList = [&](const char* name, auto& list, const char* value, const char* meaning) {
+      firmware->add_option(name, list, meaning)->type_name(value)->allow_extra_args(false);
+    };
+    firmware->add_option("-o", firmware_.output, "Name the output (default: firmware.elf)")
+        ->type_name("FILE")
+        ->check(whyNoFileName);
+    addList("-I", firmware_.includeFolders, "DIR", "Look for headers here");
+    addList("-D", firmware_.macros, "NAME[=VALUE]", "Define a macro");
+    addList("--gcc-flag", firmware_.gccFlags, "FLAG", "One more for GCC, as in --gcc-flag=-O0");
+    addGpuOptions(*firmware);
+    firmware->add_option("FILES", firmware_.inputs, "C, assembly, and kernels as .cu, .ptx or .wlk")
+        ->type_name("")
+        ->required();
+    firmware->footer(
+        "For example: warploom firmware main.c kernels.cu -o my.elf\n"
+        "main.c then finds the kernels as: extern const WlImage kernelsImage;");
+    firmware->callback(
+        [this] { compiler::buildFirmware(firmware_, request_.chip.gpu, request_.chip.settings); });
+  }
+
   void addDisasm() {
     CLI::App* disasm = add("disasm", "Show the machine code of a program's kernels");
     addGpuOptions(*disasm);
@@ -224,6 +248,7 @@ class CommandLine {
                 "warploom"};
   RunRequest request_;
   boot::BootOptions boot_;
+  compiler::FirmwareRequest firmware_;
   std::string mode_;
   std::vector<std::string> passedOn_;
   Ending ending_;

@@ -3,8 +3,12 @@ warploom_library(compiler
     clang.cpp
     compiler.cpp
     files.cpp
+    firmware.cpp
     ir_edits.cpp
+    kernel_image.cpp
     options.cpp
     ptx_container.cpp
-    temporary_directory.cpp)
+    temporary_directory.cpp
+    tool.cpp
+  PRIVATE warploom_config warploom_statistics warploom_toolchain)
 add_dependencies(warploom_compiler warploom_cuda_headers)

@@ -1,13 +1,16 @@
 #include "platform/compiler/compiler.hpp"
 
 #include <algorithm>
+#include <cstdio>
 
 #include "platform/compiler/clang.hpp"
 #include "platform/compiler/files.hpp"
 #include "platform/compiler/ir_edits.hpp"
+#include "platform/compiler/kernel_image.hpp"
 #include "platform/compiler/options.hpp"
 #include "platform/compiler/ptx_container.hpp"
 #include "platform/compiler/temporary_directory.hpp"
+#include "tlm/config/load.hpp"
 
 namespace warploom::compiler {
 namespace {
@@ -34,13 +37,15 @@ class Build {
 
   void run() const {
     for (const Input& input : options_.inputs) {
-      if (input.kind != InputKind::LinkerFlag) checkInput(input.text);
+      if (input.kind != InputKind::LinkerFlag) checkInput(input.text, options_.output);
     }
     if (options_.product == Product::Executable) return link();
     for (const Input& input : options_.inputs) {
       if (!input.isSource()) continue;
       if (options_.product == Product::Ptx) {
         writeFile(outputOr(renamed(input.text, ".ptx")), compileDeviceCode(input.text));
+      } else if (options_.product == Product::Image) {
+        compileImage(input, outputOr(renamed(input.text, ".wlk")));
       } else {
         compileObject(input, outputOr(renamed(input.text, ".o")));
       }
@@ -48,14 +53,6 @@ class Build {
   }
 
  private:
-  void checkInput(const path& file) const {
-    requireFile(file);
-    std::error_code absent;
-    if (std::filesystem::equivalent(file, options_.output, absent)) {
-      throw Error("the output would overwrite the input " + file.string());
-    }
-  }
-
   [[nodiscard]] path outputOr(const path& fallback) const {
     return options_.output.empty() ? fallback : options_.output;
   }
@@ -105,6 +102,20 @@ class Build {
               {"-O3", "-Xclang", "-disable-llvm-passes", "-S", ir, "-o", ptx}},
              failure);
     return readFile(ptx);
+  }
+
+  void compileImage(const Input& source, const path& output) const {
+    const Config config = loadConfig(options_.gpu.value_or("g80"), options_.settings);
+    const KernelImage image =
+        source.kind == InputKind::Ptx
+            ? makeKernelImage(readFile(source.text), source.text, config)
+            : makeKernelImage(compileDeviceCode(source.text), renamed(source.text, ".ptx"), config);
+    if (std::ranges::count(options_.common, "-w") == 0) {
+      for (const std::string& warning : image.warnings) {
+        std::fprintf(stderr, "warploom: warning: %s\n", warning.c_str());
+      }
+    }
+    writeFile(output, image.bytes);
   }
 
   void compileObject(const Input& source, const path& object) const {

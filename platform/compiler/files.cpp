@@ -15,6 +15,14 @@ void requireFile(const std::filesystem::path& path) {
   throw Error("cannot read " + path.string() + ": " + (error ? error.message() : "not a file"));
 }
 
+void checkInput(const std::filesystem::path& file, const std::filesystem::path& output) {
+  requireFile(file);
+  std::error_code absent;
+  if (std::filesystem::equivalent(file, output, absent)) {
+    throw Error("the output would overwrite the input " + file.string());
+  }
+}
+
 std::string readFile(const std::filesystem::path& path) {
   requireFile(path);
   const std::ifstream file(path, std::ios::binary);

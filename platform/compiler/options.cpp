@@ -83,6 +83,9 @@ constexpr Flag kFlags[] = {
   {"-o", "--output-file", "FILE", "Name the output", [](Options& o, Value v) { o.output = v; }},
   {"-c", "--compile", "", "Write an object for each source", [](Options& o, Value) { o.product = Product::Object; }},
   {"-ptx", "--ptx", "", "Write the PTX of each .cu file", [](Options& o, Value) { o.product = Product::Ptx; }},
+  {"--image", "--image", "", "Write a kernel image for firmware, of each .cu or .ptx file", [](Options& o, Value) { o.product = Product::Image; }},
+  {"--gpu", "--gpu", "NAME|FILE", "The chip that the image is for (g80)", [](Options& o, Value v) { o.gpu = v; }},
+  {"--set", "--set", "KEY=VALUE", "Change one key of that chip", [](Options& o, Value v) { o.settings.push_back(v); }},
   {"-I", "--include-path", "DIR", "Look for headers here", [](Options& o, Value v) { o.common.push_back("-I" + v); }},
   {"-D", "--define-macro", "NAME[=VALUE]", "Define a macro", [](Options& o, Value v) { o.common.push_back("-D" + v); }},
   {"-U", "--undefine-macro", "NAME", "Undefine a macro", [](Options& o, Value v) { o.common.push_back("-U" + v); }},
@@ -110,6 +113,7 @@ constexpr std::string_view kLookalikes[] = {"-lib", "-link", "-ltoir", "-odir"};
 InputKind kindOf(const std::filesystem::path& file) {
   const std::string extension = file.extension();
   if (extension == ".cu") return InputKind::Cuda;
+  if (extension == ".ptx") return InputKind::Ptx;
   if (extension == ".cpp" || extension == ".cc" || extension == ".cxx") return InputKind::Cpp;
   if (extension == ".c") return InputKind::C;
   if (extension == ".o" || extension == ".a" || extension == ".so") return InputKind::Binary;
@@ -135,6 +139,20 @@ Match matchFlag(Value word) {
   throw Error("unknown flag " + word + "; `warploom cc --help` lists the flags");
 }
 
+// An executable carries PTX, which is compiled for the chip that it runs on.
+void checkImageOptions(const Options& options) {
+  const bool image = options.product == Product::Image;
+  if (!image && (options.gpu || !options.settings.empty())) {
+    throw Error("--gpu and --set need --image; `warploom run` chooses the chip for a program");
+  }
+  for (const auto& [kind, text] : options.inputs) {
+    if (!image && kind == InputKind::Ptx) throw Error("only --image takes PTX, such as " + text);
+    if (image && kind != InputKind::Cuda && kind != InputKind::Ptx) {
+      throw Error("--image needs .cu or .ptx files, not " + text);
+    }
+  }
+}
+
 void checkInputs(const Options& options) {
   const auto& inputs = options.inputs;
   const auto isFile = [](const Input& input) { return input.kind != InputKind::LinkerFlag; };
@@ -142,7 +160,7 @@ void checkInputs(const Options& options) {
   if (files == 0) throw Error("no input files");
   if (options.product == Product::Executable) return;
   if (files > 1 && !options.output.empty()) {
-    throw Error("-o names one file, but -c and -ptx write one for each source");
+    throw Error("-o names one file, but -c, -ptx and --image write one for each source");
   }
   for (const Input& input : inputs) {
     if (options.product == Product::Ptx && isFile(input) && input.kind != InputKind::Cuda) {
@@ -170,6 +188,7 @@ Options parseOptions(std::span<const std::string> arguments) {
     }
     flag.apply(options, value);
   }
+  checkImageOptions(options);
   checkInputs(options);
   return options;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,8 +11,8 @@ namespace warploom::compiler {
 
 using Arguments = std::vector<std::string>;
 
-enum class Product { Executable, Object, Ptx };
-enum class InputKind { Cuda, Cpp, C, Binary, LinkerFlag };
+enum class Product { Executable, Object, Ptx, Image };
+enum class InputKind { Cuda, Ptx, Cpp, C, Binary, LinkerFlag };
 
 struct Input {
   InputKind kind;
@@ -26,8 +27,10 @@ struct Options {
   std::vector<Input> inputs;     // in the order that the linker needs
   unsigned architecture = 70;
   std::string standard = "c++17";
-  Arguments common;       // for host and device code
-  Arguments host{"-O2"};  // for host code and the link; a later -O wins
+  Arguments common;                // for host and device code
+  Arguments host{"-O2"};           // for host code and the link; a later -O wins
+  std::optional<std::string> gpu;  // these two are for images
+  Arguments settings;
 };
 
 // Throws Error.

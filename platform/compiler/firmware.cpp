@@ -1,0 +1,126 @@
+#include "platform/compiler/firmware.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "platform/compiler/compiler.hpp"
+#include "platform/compiler/files.hpp"
+#include "platform/compiler/temporary_directory.hpp"
+#include "platform/compiler/tool.hpp"
+#include "tlm/config/load.hpp"
+
+namespace warploom::compiler {
+namespace {
+
+using std::filesystem::path;
+
+constexpr Tool kGcc = {"riscv64-unknown-elf-gcc",
+                       "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"};
+
+bool hasExtension(const path& file, std::initializer_list<std::string_view> extensions) {
+  return std::ranges::count(extensions, file.extension().native()) != 0;
+}
+
+// A leading dash would make the name a flag, and an @ a file of flags.
+std::string asOperand(const std::string& file) {
+  return file.starts_with('-') || file.starts_with('@') ? "./" + file : file;
+}
+
+// "my-kernels.cu" becomes "my_kernelsImage".
+std::string imageNameOf(const path& file) {
+  std::string name = file.stem();
+  std::ranges::replace_if(name, [](unsigned char each) { return std::isalnum(each) == 0; }, '_');
+  if (std::isdigit(static_cast<unsigned char>(name[0])) != 0) name.insert(0, "_");
+  return name + "Image";
+}
+
+// An array rather than .incbin, so that no path has to survive the quoting of C and of assembly.
+std::string sourceDefining(const std::string& name, const std::string& image) {
+  std::string text =
+      "#include \"firmware/include/warploom/image.h\"\n"
+      "static _Alignas(WL_IMAGE_ALIGNMENT) const uint8_t bytes[] = {\n";
+  for (const unsigned char byte : image) text += std::to_string(byte) + ",\n";
+  return text + "};\nconst WlImage " + name + " = {bytes, bytes + sizeof bytes};\n";
+}
+
+// The kit is made with Warploom, and only if the compiler was there then.
+path findKit() {
+  requireTool(kGcc);
+  try {
+    return installed("share/warploom/firmware/libboard.a").parent_path();
+  } catch (const Error& error) {
+    throw Error(error.what() + installAdvice(kGcc) + ", and build it again");
+  }
+}
+
+class FirmwareBuild {
+ public:
+  FirmwareBuild(const FirmwareRequest& request, const std::string& gpu, const Arguments& settings)
+      : request_(request), chipFlags_{"--gpu", gpu} {
+    loadConfig(gpu, settings);  // A wrong chip is an error even with no kernel to compile for it.
+    for (const std::string& setting : settings) {
+      chipFlags_.insert(chipFlags_.end(), {"--set", setting});
+    }
+    for (const std::string& folder : request.includeFolders) {
+      preprocessorFlags_.push_back("-I" + folder);
+    }
+    for (const std::string& macro : request.macros) preprocessorFlags_.push_back("-D" + macro);
+  }
+
+  void run() {
+    for (const std::string& input : request_.inputs) checkInput(input, request_.output);
+    const path kit = findKit();
+    Arguments sources;
+    for (const std::string& input : request_.inputs) sources.push_back(sourceFor(input));
+    runTool(kGcc,
+            {{"@" + (kit / "compile.flags").string(), "-I" + (kit / "include").string()},
+             preprocessorFlags_,
+             sources,
+             request_.gccFlags,
+             {"-L" + kit.string(), "@" + (kit / "link.flags").string()},
+             {"-o", asOperand(request_.output)}},
+            "could not build " + request_.output);
+  }
+
+ private:
+  std::string sourceFor(const std::string& input) {
+    if (hasExtension(input, {".c", ".S", ".s", ".o", ".a"})) return asOperand(input);
+    if (!hasExtension(input, {".cu", ".ptx", ".wlk"})) {
+      throw Error("cannot tell what " + input +
+                  " holds: expected .c, .S, .s, .o, .a, .cu, .ptx or .wlk");
+    }
+    const std::string name = imageNameOf(input);
+    if (!imageNames_.insert(name).second) {
+      throw Error("two files of kernels would both be called " + name + "; rename " + input);
+    }
+    const path source = scratch_.path() / (name + ".c");
+    writeFile(source, sourceDefining(name, imageOf(input)));
+    return source;
+  }
+
+  [[nodiscard]] std::string imageOf(const std::string& input) const {
+    if (hasExtension(input, {".wlk"})) return readFile(input);
+    const path image = scratch_.path() / "image.wlk";
+    Arguments arguments = {"--image", asOperand(input), "-o", image};
+    arguments.insert(arguments.end(), chipFlags_.begin(), chipFlags_.end());
+    arguments.insert(arguments.end(), preprocessorFlags_.begin(), preprocessorFlags_.end());
+    compile(arguments);
+    return readFile(image);
+  }
+
+  const FirmwareRequest& request_;
+  Arguments chipFlags_;
+  Arguments preprocessorFlags_;
+  std::set<std::string> imageNames_;
+  const TemporaryDirectory scratch_;
+};
+
+}  // namespace
+
+void buildFirmware(const FirmwareRequest& request, const std::string& gpu,
+                   const std::vector<std::string>& settings) {
+  FirmwareBuild(request, gpu, settings).run();
+}
+
+}  // namespace warploom::compiler

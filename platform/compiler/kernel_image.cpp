@@ -1,0 +1,195 @@
+#include "platform/compiler/kernel_image.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "firmware/include/warploom/image.h"
+#include "firmware/include/warploom/packets.h"
+#include "firmware/include/warploom/registers.h"
+#include "platform/compiler/compiler.hpp"
+#include "platform/report/names.hpp"
+#include "toolchain/ptx_module.hpp"
+
+namespace warploom::compiler {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "structures are written as they are");
+
+using toolchain::Segment;
+
+struct FeatureBit {
+  isa::Feature feature;
+  bool Config::Features::* present;
+  std::uint32_t bit;
+  const char* key;  // null if the chips without it had a routine of their own, so need no warning
+};
+
+constexpr FeatureBit kFeatures[] = {
+    {isa::Feature::Fp64, &Config::Features::fp64, WL_FEATURE_FP64, "fp64"},
+    {isa::Feature::GlobalAtomics, &Config::Features::globalAtomics, WL_FEATURE_GLOBAL_ATOMICS,
+     "global_atomics"},
+    {isa::Feature::SharedAtomics, &Config::Features::sharedAtomics, WL_FEATURE_SHARED_ATOMICS,
+     "shared_atomics"},
+    {isa::Feature::Vote, &Config::Features::vote, WL_FEATURE_VOTE, "vote"},
+    {isa::Feature::Shuffle, &Config::Features::shuffle, WL_FEATURE_SHUFFLE, "shuffle"},
+    {isa::Feature::FusedMultiplyAdd, &Config::Features::fusedMultiplyAdd,
+     WL_FEATURE_FUSED_MULTIPLY_ADD, nullptr},
+    {isa::Feature::Multiply32, &Config::Features::multiply32, WL_FEATURE_MULTIPLY32, nullptr},
+};
+static_assert(std::size(kFeatures) == static_cast<std::size_t>(isa::Feature::Count));
+
+WlSegment numberOf(Segment segment) {
+  return segment == Segment::Globals ? WL_SEGMENT_GLOBALS : WL_SEGMENT_CONSTANTS;
+}
+
+std::size_t roundedUp(std::size_t value, std::size_t unit) {
+  return (value + unit - 1) / unit * unit;
+}
+
+// The name as the source has it, unless that is another's too, as with overloads.
+std::string nameAmong(const std::vector<std::string>& symbols, const std::string& symbol) {
+  const std::string name = report::readableName(symbol);
+  return std::ranges::count(symbols, name, report::readableName) == 1 ? name : symbol;
+}
+
+class ImageWriter {
+ public:
+  ImageWriter(std::string_view ptx, const std::string& origin, const Config& config)
+      : module_(ptx, origin), origin_(origin), config_(config) {}
+
+  KernelImage write() && {
+    header_.magic = WL_IMAGE_MAGIC;
+    header_.version = WL_IMAGE_VERSION;
+    header_.isaVersion = isa::kVersion;
+    header_.warpSize = config_.sm.warpSize;
+    header_.addressBits = config_.features.addressBits > 32 ? 64 : 32;
+    image_.bytes.resize(sizeof header_);
+    addKernels();
+    addVariables();
+    addData();
+    header_.bytes = word(image_.bytes.size());
+    image_.bytes.replace(0, sizeof header_, reinterpret_cast<const char*>(&header_),
+                         sizeof header_);
+    return std::move(image_);
+  }
+
+ private:
+  [[nodiscard]] std::uint32_t word(std::uint64_t value) const {
+    if (value > std::numeric_limits<std::uint32_t>::max()) {
+      throw Error(origin_ + " is too large for a kernel image, which holds less than 4 GiB");
+    }
+    return value;
+  }
+
+  template <typename Entry>
+  WlImageTable addTable(const Entry* entries, std::size_t count) {
+    image_.bytes.resize(roundedUp(image_.bytes.size(), WL_IMAGE_ALIGNMENT));
+    const WlImageTable table = {word(image_.bytes.size()), word(count)};
+    if (count != 0) {
+      image_.bytes.append(reinterpret_cast<const char*>(entries), count * sizeof(Entry));
+    }
+    return table;
+  }
+
+  template <typename Entry>
+  WlImageTable addTable(const std::vector<Entry>& entries) {
+    return addTable(entries.data(), entries.size());
+  }
+
+  WlImageTable addName(const std::string& name) { return addTable(name.c_str(), name.size() + 1); }
+
+  // What the chip lacks is emulated, as in `warploom run`, so the image does not ask for it.
+  void noteFeatures(const toolchain::Kernel& kernel, const std::string& name) {
+    for (const auto& [feature, present, bit, key] : kFeatures) {
+      if (!kernel.features[static_cast<std::size_t>(feature)]) continue;
+      if (config_.features.*present) {
+        header_.features |= bit;
+      } else if (key != nullptr) {
+        image_.warnings.push_back("kernel " + name + " uses what this chip lacks (features." + key +
+                                  " = false); it will run, but not with the real chip's timing");
+      }
+    }
+  }
+
+  WlImageKernel addKernel(const toolchain::Kernel& kernel, const std::string& name) {
+    if (kernel.localBytes > config_.limits.localBytes) {
+      throw Error("kernel " + name + " needs " + std::to_string(kernel.localBytes) +
+                  " bytes of local memory with its spills, but limits.local_bytes is " +
+                  std::to_string(config_.limits.localBytes));
+    }
+    noteFeatures(kernel, name);
+    std::vector<WlImageParameter> parameters;
+    parameters.reserve(kernel.parameters.size());
+    for (const auto& [offset, bytes] : kernel.parameters) parameters.push_back({offset, bytes});
+
+    code_.resize(roundedUp(code_.size(), WL_CODE_ALIGNMENT / isa::kWordBytes));
+    const std::uint32_t codeOffset = word(code_.size() * isa::kWordBytes);
+    code_.insert(code_.end(), kernel.code.begin(), kernel.code.end());
+    return {.name = addName(name),
+            .parameters = addTable(parameters),
+            .parameterBytes = kernel.parameterBytes,
+            .codeOffset = codeOffset,
+            .codeWords = word(kernel.code.size()),
+            .registers = kernel.registers,
+            .sharedBytes = kernel.sharedBytes,
+            .localBytes = kernel.localBytes,
+            .maxThreads = kernel.maxThreads};
+  }
+
+  void addKernels() {
+    const std::vector<std::string> symbols = module_.kernelNames();
+    if (symbols.empty()) throw Error("there is no kernel in " + origin_);
+    std::vector<WlImageKernel> kernels;
+    kernels.reserve(symbols.size());
+    for (const std::string& symbol : symbols) {
+      kernels.push_back(addKernel(module_.compile(symbol, config_), nameAmong(symbols, symbol)));
+    }
+    header_.kernels = addTable(kernels);
+    const std::uint32_t bytes = word(code_.size() * isa::kWordBytes);
+    header_.segments[WL_SEGMENT_CODE] = {{addTable(code_).offset, bytes}, bytes};
+  }
+
+  void addVariables() {
+    std::vector<std::string> symbols;
+    for (const toolchain::Variable& variable : module_.variables()) {
+      symbols.push_back(variable.name);
+    }
+    std::vector<WlImageVariable> variables;
+    for (const auto& [symbol, segment, offset, bytes] : module_.variables()) {
+      variables.push_back(
+          {addName(nameAmong(symbols, symbol)), numberOf(segment), word(offset), word(bytes)});
+    }
+    header_.variables = addTable(variables);
+  }
+
+  void addData() {
+    std::vector<WlImageRelocation> relocations;
+    for (const Segment segment : {Segment::Globals, Segment::Constants}) {
+      const toolchain::SegmentImage& data = module_.image(segment);
+      const std::uint32_t bytes = word(data.bytes);
+      std::vector<std::uint8_t> initial = data.initial;
+      for (const auto& [offset, target] : data.relocations) {
+        initial.resize(std::max(initial.size(), offset + sizeof(std::uint64_t)));
+        relocations.push_back({numberOf(segment), word(offset), numberOf(target)});
+      }
+      header_.segments[numberOf(segment)] = {addTable(initial), bytes};
+    }
+    header_.relocations = addTable(relocations);
+  }
+
+  const toolchain::PtxModule module_;
+  const std::string& origin_;
+  const Config& config_;
+  WlImageHeader header_{};
+  std::vector<std::uint64_t> code_;
+  KernelImage image_;
+};
+
+}  // namespace
+
+KernelImage makeKernelImage(std::string_view ptx, const std::string& origin, const Config& config) {
+  return ImageWriter(ptx, origin, config).write();
+}
+
+}  // namespace warploom::compiler
