@@ -14,6 +14,7 @@ add_subdirectory(rtl)
 add_subdirectory(traces)
 add_subdirectory(toolchain)
 add_subdirectory(platform)
+add_subdirectory(firmware/programs firmware-parts/programs)  # built by the command line
 
 if(WARPLOOM_TESTS)
   enable_testing()

@@ -13,10 +13,11 @@ configure() {
   }
 }
 
+# build_product [MORE_TARGETS]
 build_product() {
   # A new build folder starts without the tests, whose packages may be missing.
   if [[ -f build/build.ninja ]]; then configure; else configure -DWARPLOOM_TESTS=OFF; fi
-  cmake --build build --parallel "$JOBS" --target warploom >&2
+  cmake --build build --parallel "$JOBS" --target warploom "$@" >&2
 }
 
 # build_everything [CMAKE_ARGUMENTS]

@@ -18,6 +18,14 @@ check_layers() {
   scripts/layers.sh .
 }
 
+# The build's compile commands do not list what is compiled for the board alone.
+check_board_tidy() {
+  local picolibc=/usr/lib/picolibc/riscv64-unknown-elf/include
+  find firmware/board firmware/programs -name '*.c' -print0 |
+    xargs -0 -P "$JOBS" -I FILE clang-tidy-19 --quiet FILE -- --target=riscv32-unknown-elf \
+      -march=rv32imac -nostdlibinc -isystem "$picolibc" -I. -fno-caret-diagnostics
+}
+
 check_warnings_and_tidy() {
   build_everything -DWARPLOOM_WERROR=ON && scripts/tidy.sh "$JOBS"
 }
@@ -25,7 +33,7 @@ check_warnings_and_tidy() {
 # Runs every check, the quick ones first, so that one pass shows all there is to mend.
 run_lint() {
   local check failed=()
-  for check in format shell layers rtl warnings_and_tidy; do
+  for check in format shell layers rtl board_tidy warnings_and_tidy; do
     say "checking ${check//_/ }"
     "check_$check" || failed+=("$check")
   done

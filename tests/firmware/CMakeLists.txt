@@ -1,3 +1,11 @@
 warploom_test(driver SOURCES driver_test.cpp manual_test.cpp LIBRARIES warploom_driver)
 target_compile_definitions(driver_test PRIVATE
   WARPLOOM_FRONT_END_MANUAL="${PROJECT_SOURCE_DIR}/docs/front-end.md")
+
+warploom_test(image SOURCES image_test.cpp LIBRARIES warploom_compiler warploom_host)
+
+if(WARPLOOM_HAS_FIRMWARE)
+  warploom_test(firmware SOURCES programs_test.cpp LIBRARIES warploom_command_test)
+  target_compile_definitions(firmware_test PRIVATE WARPLOOM_LADDER="${PROJECT_BINARY_DIR}/firmware")
+  add_dependencies(firmware_test warploom_ladder)
+endif()
