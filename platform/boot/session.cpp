@@ -29,6 +29,7 @@ Session::Session(const BootOptions& boot, const report::RunOptions& options) : r
   board_.emplace("board", options.config, options.mode, rtlSps_.maker());
   board_->load(boot.firmware);
   console_.emplace(board_->uart());
+  if (!boot.log.empty()) log_.emplace(*board_, boot.log);
   recorder_.emplace(board_->gpu(), options);
   if (options.traces.isOn()) {
     traces_.emplace(board_->gpu(), options.traces, [this] { return recorder_->kernelName(); });
@@ -70,6 +71,7 @@ void Session::simulateSlice() {
   } else {
     sc_core::sc_start(slice);
   }
+  if (log_) log_->flush();
 }
 
 bool Session::finish() {

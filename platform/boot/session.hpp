@@ -4,6 +4,7 @@
 #include <string>
 
 #include "platform/board/board.hpp"
+#include "platform/boot/access_log.hpp"
 #include "platform/boot/boot_options.hpp"
 #include "platform/boot/console.hpp"
 #include "platform/report/recorder.hpp"
@@ -31,6 +32,7 @@ class Session {
   RtlSps rtlSps_;
   std::optional<board::Board> board_;
   std::optional<Console> console_;
+  std::optional<AccessLog> log_;
   std::optional<report::Recorder> recorder_;
   std::optional<TraceSession> traces_;
 };

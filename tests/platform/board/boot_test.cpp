@@ -1,10 +1,13 @@
 // `warploom boot` as a user meets it, with programs of a few instructions.
 #include <elf.h>
+#include <fmt/core.h>
 
 #include <cstddef>
 
 #include "firmware/include/warploom/packets.h"
+#include "firmware/include/warploom/pci.h"
 #include "firmware/include/warploom/registers.h"
+#include "platform/boot/doorbells.hpp"
 #include "tests/support/command.hpp"
 
 namespace warploom::test {
@@ -195,6 +198,28 @@ TEST_F(Boot, RefusesADamagedFile) {
   image[offsetof(Elf32_Ehdr, e_machine)] = EM_ARM;
   folder.write("arm.elf", image);
   expectRefusal({"boot", "arm.elf"}, {"not for RISC-V"});
+}
+
+TEST(Doorbells, KeepTheirWordsWhenTheRingWraps) {
+  boot::Doorbells doorbells;
+  doorbells.ring(0, 40, 0xa);
+  doorbells.ring(40, 60, 0xb);
+  doorbells.ring(60, 10, 0xc);
+  doorbells.ring(10, 10, 0xd);
+  EXPECT_EQ(doorbells.pcOf(9), 0xc);
+  EXPECT_EQ(doorbells.pcOf(10), 0xa);
+  EXPECT_EQ(doorbells.pcOf(59), 0xb);
+  EXPECT_EQ(doorbells.pcOf(60), 0xc);
+}
+
+TEST(BoardManual, ListsConfigurationSpaceAsItIsDefined) {
+  std::string table;
+#define WL_ROW(name, offset, bytes, reset, writable, meaning)                              \
+  table += fmt::format("| {:#04x} | `{}` | {} | 0x{:0{}x} | {} |\n", offset, #name, bytes, \
+                       int{reset}, 2 * (bytes), meaning);
+  WL_PCI_REGISTERS(WL_ROW)
+#undef WL_ROW
+  EXPECT_THAT(readFile(WARPLOOM_SOURCE_DIR "/docs/board.md"), HasSubstr("|---|\n" + table + "\n"));
 }
 
 }  // namespace

@@ -144,7 +144,8 @@ TEST_F(Devices, PlicNeedsAnEnableAndAPriorityAboveTheThreshold) {
 
 TEST_F(Devices, PlicClaimsInOrderAndWaitsForCompletion) {
   run([&] {
-    source3 = source33 = true;
+    source3 = true;
+    source33 = true;
     cpu.write(kEnable, 8);
     cpu.write(kEnable + 4, 2);
     cpu.write(kPriority + 4 * 3, 1);
