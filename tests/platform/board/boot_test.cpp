@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstddef>
+#include <cstring>
 
 #include "firmware/include/warploom/packets.h"
 #include "firmware/include/warploom/pci.h"
@@ -50,15 +51,29 @@ std::string put(WlRegister name, std::uint32_t value) {
   return "put " + std::to_string(0x4000'0000 + name) + ", " + std::to_string(value) + "\n";
 }
 
-// Submits two fences, by doorbells at 0x80000110 and 0x80000124, and sleeps until the interrupt.
+std::string mapGpu(unsigned command) {
+  return fmt::format("put 0x30008010, 0x40000000\nput 0x30008004, {}, sh\n", command);
+}
+
+// Rings a doorbell for each packet, at 0x80000110, 0x80000124 and so on, and sleeps until the
+// interrupt.
+std::string submit(unsigned command, const std::vector<std::vector<std::uint32_t>>& packets) {
+  std::string code = mapGpu(command) + put(WL_REG_RING_LOW, 0x8000'0400) +
+                     put(WL_REG_RING_WORDS, 64) + put(WL_REG_INTERRUPT_ENABLE, 3) +
+                     put(WL_REG_CONTROL, 1) + "j 1f\n.org 0x100\n1:\n";
+  std::vector<std::uint32_t> ring;
+  for (const auto& packet : packets) {
+    ring.insert(ring.end(), packet.begin(), packet.end());
+    code += put(WL_REG_RING_PUT, ring.size());
+  }
+  code += "await 33\nli t0, 1000\n2: addi t0, t0, -1\nbnez t0, 2b\nexit\n.org 0x400\n";
+  for (const std::uint32_t word : ring) code += fmt::format(".word {}\n", word);
+  return code;
+}
+
 std::string fences(unsigned command) {
-  const std::string header = std::to_string(wlHeader(WL_PACKET_FENCE, 1));
-  return "put 0x30008010, 0x40000000\nput 0x30008004, " + std::to_string(command) + ", sh\n" +
-         put(WL_REG_RING_LOW, 0x8000'0400) + put(WL_REG_RING_WORDS, 64) +
-         put(WL_REG_INTERRUPT_ENABLE, 3) + put(WL_REG_CONTROL, 1) + "j 1f\n.org 0x100\n1:\n" +
-         put(WL_REG_RING_PUT, 2) + put(WL_REG_RING_PUT, 4) +
-         "await 33\nli t0, 1000\n2: addi t0, t0, -1\nbnez t0, 2b\nexit\n.org 0x400\n.word " +
-         header + ", 41, " + header + ", 42";
+  const std::uint32_t header = wlHeader(WL_PACKET_FENCE, 1);
+  return submit(command, {{header, 41}, {header, 42}});
 }
 
 class Boot : public CommandTest {
@@ -139,6 +154,28 @@ TEST_F(Boot, TheGpuReadsItsRingAndInterrupts) {
     EXPECT_THAT(contents("w.vcd"), HasSubstr("$enddefinitions"));
     EXPECT_THAT(contents("t.json"), HasSubstr("traceEvents"));
   }
+}
+
+TEST_F(Boot, NamesAKernelAfterItsCode) {
+  WlLaunchPacket launch{};
+  launch.code = 0x4200;  // unmapped, so it faults
+  launch.gridX = launch.gridY = launch.gridZ = launch.blockX = launch.blockY = launch.blockZ = 1;
+  launch.codeWords = launch.registers = 1;
+  launch.sharedBytes = 64;
+  std::vector<std::uint32_t> packet(1 + sizeof launch / 4);
+  packet[0] = wlHeader(WL_PACKET_LAUNCH, sizeof launch / 4);
+  std::memcpy(&packet[1], &launch, sizeof launch);
+  EXPECT_THAT(boot(submit(6, {packet})).err, HasSubstr("kernel@0x4200"));
+}
+
+TEST_F(Boot, FunctionLevelResetReachesTheGpu) {
+  const std::string readBack =
+      fmt::format("li t0, {}\nlw t1, 0(t0)\n", 0x4000'0000 + WL_REG_WINDOW);
+  const Outcome outcome = boot(mapGpu(2) + put(WL_REG_WINDOW, 5) + readBack +
+                                   "put 0x30008044, 1, sb\n" + mapGpu(2) + readBack + "exit",
+                               {"--log", "-"});
+  EXPECT_THAT(outcome.err,
+              ContainsRegex("read +WINDOW = 0x00000005.*AF_CONTROL.*read +WINDOW = 0x00000000"));
 }
 
 TEST_F(Boot, FindsTheRtl) {
