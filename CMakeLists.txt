@@ -15,6 +15,7 @@ add_subdirectory(traces)
 add_subdirectory(toolchain)
 add_subdirectory(platform)
 add_subdirectory(firmware/programs firmware-parts/programs)  # built by the command line
+include(cmake/Install.cmake)
 
 if(WARPLOOM_TESTS)
   enable_testing()

@@ -33,6 +33,6 @@ add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${WARPLOOM
 function(warploom_library part)
   cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
   add_library(warploom_${part} STATIC ${ARG_SOURCES})
-  target_include_directories(warploom_${part} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(warploom_${part} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(warploom_${part} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()
