@@ -8,8 +8,9 @@ foreach(file board.ld compile.flags link.flags)
   list(APPEND files ${kit}/${file})
 endforeach()
 
+# The ladder's headers too, so that a copy of one of its programs builds anywhere.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ${PROJECT_SOURCE_DIR}/firmware/include/warploom/*.h)
+  ${PROJECT_SOURCE_DIR}/firmware/include/warploom/*.h ${PROJECT_SOURCE_DIR}/firmware/programs/*.h)
 foreach(header firmware/board/board.h firmware/board/gpu.h firmware/board/pci.h ${headers})
   add_custom_command(OUTPUT ${kit}/include/${header} DEPENDS ${PROJECT_SOURCE_DIR}/${header} VERBATIM
     COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/${header} ${kit}/include/${header})

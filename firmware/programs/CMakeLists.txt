@@ -16,8 +16,8 @@ macro(rung name)
   set(sources ${name}.c ${ARGN})
   list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   add_custom_command(OUTPUT ${elf} VERBATIM
-    COMMAND warploom firmware ${sources} -I ${PROJECT_SOURCE_DIR} ${gcc_flags} -o ${elf}
-    DEPENDS ${sources} by_hand.h check.h ${kit_files} ${cuda_headers}
+    COMMAND warploom firmware ${sources} ${gcc_flags} -o ${elf}
+    DEPENDS ${sources} ${kit_files} ${cuda_headers}
       warploom_compiler warploom_config warploom_toolchain)
   list(APPEND programs ${elf})
 endmacro()

@@ -32,6 +32,8 @@ void startRing(Ring* ring, const BoardGpu* gpu, uint64_t rootTable) {
   gpuWrite(gpu, WL_REG_RING_LOW, (uintptr_t)ring->words);  // a bus address is the CPU's own
   gpuWrite(gpu, WL_REG_RING_HIGH, 0);
   gpuWrite(gpu, WL_REG_RING_WORDS, RING_WORDS);
+  gpuWrite(gpu, WL_REG_RING_PUT, 0);
+  gpuWrite(gpu, WL_REG_INTERRUPT_STATUS, WL_INTERRUPT_FENCE | WL_INTERRUPT_FAULT);
   gpuWrite(gpu, WL_REG_CONTROL, WL_CONTROL_RUN);
   POLL_UNTIL(gpuRead(gpu, WL_REG_STATUS) == WL_STATUS_RUNNING);
 }

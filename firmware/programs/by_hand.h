@@ -18,7 +18,7 @@ typedef struct Ring {
   uint32_t words[RING_WORDS];
 } Ring;
 
-// Starts channel 0 on this ring.
+// Starts channel 0 on this ring. The device is fresh from power-on or a reset.
 void startRing(Ring* ring, const BoardGpu* gpu, uint64_t rootTable);
 // Writes a packet and rings the doorbell.
 void submit(Ring* ring, WlOpcode opcode, const void* fields, size_t bytes);

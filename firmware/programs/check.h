@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "firmware/board/board.h"
+
 #define CHECK(condition) check(condition, #condition, __FILE_NAME__, __LINE__)
 
 static inline void check(bool holds, const char* condition, const char* file, int line) {

@@ -62,10 +62,8 @@ class FirmwareBuild {
     for (const std::string& setting : settings) {
       chipFlags_.insert(chipFlags_.end(), {"--set", setting});
     }
-    for (const std::string& folder : request.includeFolders) {
-      preprocessorFlags_.push_back("-I" + folder);
-    }
-    for (const std::string& macro : request.macros) preprocessorFlags_.push_back("-D" + macro);
+    for (const std::string& folder : request.includeFolders) addPreprocessorFlag("-I", folder);
+    for (const std::string& macro : request.macros) addPreprocessorFlag("-D", macro);
   }
 
   void run() {
@@ -84,6 +82,12 @@ class FirmwareBuild {
   }
 
  private:
+  // Without a value, the flag would take the next argument for one.
+  void addPreprocessorFlag(const std::string& flag, const std::string& value) {
+    if (value.empty()) throw Error(flag + " needs a value");
+    preprocessorFlags_.push_back(flag + value);
+  }
+
   std::string sourceFor(const std::string& input) {
     if (hasExtension(input, {".c", ".S", ".s", ".o", ".a"})) return asOperand(input);
     if (!hasExtension(input, {".cu", ".ptx", ".wlk"})) {

@@ -186,6 +186,7 @@ TEST_F(OwnFirmware, BadRequestsAreRefused) {
   expectRefusal({"firmware", "notes.txt"}, {"notes.txt", ".cu"});
   expectRefusal({"firmware", "main.c", "-o", "main.c"}, {"overwrite"});
   expectRefusal({"firmware", "main.c", "--gpu", "g81"}, {"g81"});
+  expectRefusal({"firmware", "-I", "", "main.c"}, {"-I needs a value"});
   expectRefusal({"firmware", "a/k.wlk", "b/k.wlk"}, {"kImage", "b/k.wlk"});
   expectRefusal({"firmware", "main.c"}, {"could not build firmware.elf"});
   expectRefusal({"cc", "--image", "k.ptx"}, {"k.ptx:1"});
