@@ -8,13 +8,14 @@
 
 #include "firmware/include/warploom/packets.h"
 #include "firmware/include/warploom/registers.h"
+#include "tlm/frontend/mistakes.hpp"
 
 namespace {
 
 // The blank line after it shows that the manual's table has no further rows.
 void expectInManual(const std::ostringstream& table) {
   std::ostringstream manual;
-  manual << std::ifstream(WARPLOOM_FRONT_END_MANUAL).rdbuf();
+  manual << std::ifstream(WARPLOOM_PROGRAMMING_MANUAL).rdbuf();
   EXPECT_NE(manual.str().find(table.str() + "\n"), std::string::npos) << table.str();
 }
 
@@ -31,11 +32,40 @@ std::string resetText(WlAccess access, unsigned value) {
 
 TEST(Manual, ListsTheRegisters) {
   std::ostringstream table;
-  table << "| Offset | Register | Access | Reset | Meaning |\n|---|---|---|---|---|\n";
+  const char* heading = "| Offset | Register | Access | Reset | Meaning |\n|---|---|---|---|---|\n";
+  table << heading;
 #define WL_ROW(name, offset, access, reset, meaning)                   \
-  table << "| " << hex(offset, 3) << " | `" #name "` | " #access " | " \
+  table << "| " << hex(offset, 4) << " | `" #name "` | " #access " | " \
         << resetText(WL_ACCESS_##access, reset) << " | " << (meaning) << " |\n";
-  WL_REGISTERS(WL_ROW)
+  WL_DEVICE_REGISTERS(WL_ROW)
+  expectInManual(table);
+  table.str("");
+  table << heading;
+  WL_CHANNEL_REGISTERS(WL_ROW)
+#undef WL_ROW
+  expectInManual(table);
+}
+
+TEST(Manual, ListsTheFeaturesAndTheInjections) {
+#define WL_ROW(name, bit, meaning) \
+  table << "| " << (bit) << " | `" #name "` | " << (meaning) << " |\n";
+  std::ostringstream table;
+  table << "| Bit | Feature | Meaning |\n|---|---|---|\n";
+  WL_FEATURES(WL_ROW)
+  expectInManual(table);
+  table.str("");
+  table << "| Bit | Failure | Effect |\n|---|---|---|\n";
+  WL_INJECTIONS(WL_ROW)
+  expectInManual(table);
+#undef WL_ROW
+}
+
+TEST(Manual, ListsTheMistakes) {
+  std::ostringstream table;
+  table << "| Name | Mistake | What the device does |\n|---|---|---|\n";
+#define WL_ROW(enumerator, name, mistake, outcome) \
+  table << "| `" << (name) << "` | " << (mistake) << " | " << (outcome) << " |\n";
+  WARPLOOM_MISTAKES(WL_ROW)
 #undef WL_ROW
   expectInManual(table);
 }

@@ -60,7 +60,7 @@ bool Channel::hasWork() const {
 
 std::span<const std::uint32_t> Channel::fetchPacket(const Read& read) {
   header_ = 0;
-  if (!checkRing() || !fetch(1, read)) return {};
+  if (!fetch(1, read)) return {};
   header_ = fetched_[0];
   const std::size_t words = wlHeaderWords(header_);
   const bool isWhole = words <= kMaxPacketWords && fetch(1 + words, read);
@@ -98,7 +98,7 @@ bool Channel::fetch(std::size_t words, const Read& read) {
     }
     fetchAt_ = (fetchAt_ + count) % ringWords_;
   }
-  return true;
+  return checkRing();  // an overrun during the read may have spoilt what it brought
 }
 
 void Channel::explain(Mistake mistake, const std::string& explanation) {

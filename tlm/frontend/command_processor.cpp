@@ -44,6 +44,7 @@ CommandProcessor::CommandProcessor(const sc_core::sc_module_name& name, const Ch
       abort("abort"),
       chip_(chip),
       registers_(registers),
+      followed_("followed"),
       abortEnded_("abort_ended"),
       peek_(std::move(peek)) {
   for (unsigned i = 0; i < WL_CHANNELS; ++i) channels_.emplace_back(i, registers, mistakes);
@@ -52,7 +53,7 @@ CommandProcessor::CommandProcessor(const sc_core::sc_module_name& name, const Ch
   SC_METHOD(followRegisters);
   sensitive << registers.changed() << abortEnded_;
   SC_THREAD(run);
-  sensitive << registers.changed() << reset;
+  sensitive << followed_ << reset;
   set_stack_size(kStackBytes);
 }
 
@@ -68,12 +69,12 @@ void CommandProcessor::followRegisters() {
     }
   }
   abort.write(served_ != nullptr && served_->isStopping());
+  followed_.notify(sc_core::SC_ZERO_TIME);
 }
 
 void CommandProcessor::run() {
   for (;;) {
     wait();
-    wait(sc_core::SC_ZERO_TIME);  // the channels follow the same change first
     while ((served_ = nextChannel()) != nullptr) {
       step();
       working(0);

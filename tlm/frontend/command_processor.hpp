@@ -66,6 +66,7 @@ class CommandProcessor : public sc_core::sc_module {
   std::vector<Channel> channels_;
   unsigned turn_ = 0;
   Channel* served_ = nullptr;
+  sc_core::sc_event followed_;  // the channels have taken in a change of the registers
   sc_core::sc_event abortEnded_;
 
   CacheChecker::Peek peek_;

@@ -12,6 +12,7 @@
 
 #include "firmware/include/warploom/packets.h"
 #include "firmware/include/warploom/registers.h"
+#include "tests/support/driver_warnings.hpp"
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/target_port.hpp"
 #include "tlm/frontend/front_end.hpp"
@@ -95,6 +96,7 @@ class Bench : public sc_core::sc_module, private MmuControl {
   static constexpr std::uint64_t kMemoryBytes = 1 << 20;  // of each kind; nothing lies above
   static constexpr std::uint64_t kRing = 0xf'0000;
 
+  DriverWarnings warnings;
   Chip chip;
   FrontEnd frontEnd{"front_end", chip};
   tlm_utils::simple_initiator_socket<Bench> cpu{"cpu"};

@@ -35,7 +35,7 @@ double timeOf(const std::function<void()>& action) {
 }
 
 TEST(Registers, StartAtTheirResetValuesAndDescribeTheChip) {
-  Bench bench({"spa.tpcs=5", "memory.megabytes=48"});
+  Bench bench({"spa.tpcs=5", "memory.megabytes=48", "features.vote=true", "features.fp64=true"});
   bench.run([&] {
 #define WL_CHECK(name, offset, kind, reset, meaning) \
   if (WL_ACCESS_##kind != WL_ACCESS_CHIP) {          \
@@ -48,6 +48,8 @@ TEST(Registers, StartAtTheirResetValuesAndDescribeTheChip) {
     EXPECT_EQ(bench.read(WL_REG_WARP_SIZE), 32);
     EXPECT_EQ(bench.read(WL_REG_MEMORY_MEGABYTES), 48);
     EXPECT_EQ(bench.read(WL_REG_ISA_VERSION), isa::kVersion);
+    EXPECT_EQ(bench.read(WL_REG_FEATURES), 0b1001);
+    EXPECT_EQ(bench.read(WL_REG_ADDRESS_BITS), 32);
   });
 }
 
