@@ -23,6 +23,7 @@ bool loadDirect(const Window& window, uint32_t address, uint32_t& result) {
   if (!window.holds(address, sizeof(Value))) return false;
   Value value;
   std::memcpy(&value, window.at(address), sizeof value);
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): lb extends the sign
   result = static_cast<uint32_t>(value);
   return true;
 }
