@@ -27,8 +27,8 @@ def verdict: if . then "met" else "MISSED" end;
    | (if $here and $ratio then $ratio * $here / $baseline.calibration.seconds else null end) as $scaled
    | $baseline.targets as $targets
    | (if $ratio then ([$ratio, $scaled // $ratio] | min) >= $targets[.mode]
-      else $rate >= $targets.rtl_instructions_per_s end) as $isFastEnough
-   | ["\(.program) \(.size)", .mode, ($seconds | fixed(2)), "\($rate / 1e6 | fixed(2)) M",
+      else $rate >= $targets.instructions_per_s[.mode] end) as $isFastEnough
+   | ["\(.program) \(.size // "")", .mode, ($seconds | fixed(2)), "\($rate / 1e6 | fixed(2)) M",
       ($mib | fixed(1)), (if .seconds then .seconds | fixed(1) else "-" end),
       ($ratio, $scaled | if . then "\(floor)x" else "-" end),
       " \($isFastEnough | verdict), \($mib < $targets.peak_mib | verdict)"]
@@ -36,7 +36,8 @@ def verdict: if . then "met" else "MISSED" end;
   "",
   "Seconds are the whole process's CPU time on g80, the median of three runs; all printed PASS.",
   "Targets: \(.targets.timed)x timed and \(.targets.fast)x fast, by both ratios, in under \(.targets.peak_mib) MiB.",
-  "With --sp rtl on every SM the target is \(.targets.rtl_instructions_per_s) warp instructions a second.",
+  "With --sp rtl on every SM the target is \(.targets.instructions_per_s.rtl) warp instructions a second.",
+  "The row boot counts the RISC-V CPU's instructions; its target is \(.targets.instructions_per_s.boot / 1e6) M a second.",
   "The baseline, \(.simulator), was recorded earlier; it is not run side by side.",
   if $here then
     "Scaled allows for this machine: a Python loop took \($here | fixed(1)) s here, and \(.calibration.seconds | fixed(1)) s beside the baseline."

@@ -34,6 +34,21 @@ calibrate() {
   done
 }
 
+# The board's CPU, on a program that prints how many instructions it took.
+measure_cpu() {
+  local log=$BENCH_DIR/cpu.log
+  say "cpu"
+  "$WARPLOOM" firmware tests/bench/cpu.c -o "$BENCH_DIR/cpu.elf"
+  for _ in 1 2 3; do
+    if ! timed_run cpu "$WARPLOOM" boot "$BENCH_DIR/cpu.elf" </dev/null >"$log" 2>&1; then
+      cat "$log" >&2
+      fail "the CPU's benchmark did not pass"
+    fi
+  done
+  jq --slurp --argjson instructions "$(sed -n 's/^cpu PASS //p' "$log")" \
+    '{instructions: $instructions, runs: .}' "$BENCH_DIR/cpu.runs"
+}
+
 run_bench() {
   local source mode program size
   rm -rf "$BENCH_DIR"
@@ -42,7 +57,7 @@ run_bench() {
     "$WARPLOOM" cc -O2 "$source" -o "$BENCH_DIR/$(basename "$source" .cu)"
   done
   while read -r -u 3 mode program size; do
-    measure "$mode" "$program" "$size"
+    if [[ $mode == boot ]]; then measure_cpu; else measure "$mode" "$program" "$size"; fi
   done 3< <(jq --raw-output '.rows[] | "\(.mode) \(.program) \(.size)"' "$BASELINE") \
     >"$BENCH_DIR/measured.json"
   calibrate
