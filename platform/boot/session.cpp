@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 
 #include "platform/report/text.hpp"
 #include "platform/riscv/cpu.hpp"
@@ -15,7 +16,8 @@ namespace {
 using sc_core::sc_time;
 
 constexpr double kQuantumMicroseconds = 10;
-constexpr double kSliceMicroseconds = 100;  // between two looks at the console
+constexpr double kSliceMicroseconds = 100;         // between two looks at the console
+constexpr std::chrono::milliseconds kIdleLook{5};  // and the host's time between two, when idle
 
 double nanoseconds() {
   return sc_core::sc_time_stamp().to_seconds() * 1e9;
@@ -34,28 +36,31 @@ Session::Session(const BootOptions& boot, const report::RunOptions& options) : r
   if (options.traces.isOn()) {
     traces_.emplace(board_->gpu(), options.traces, [this] { return recorder_->kernelName(); });
   }
+  if (boot.gdbPort) listenForGdb(*boot.gdbPort, boot.firmware);
 }
 
 int Session::run() {
   int status = EXIT_FAILURE;
   try {
     simulateToExit();
-    status = *board_->exitStatus();
+    status = board_->exitStatus().value_or(EXIT_FAILURE);
   } catch (const sc_core::sc_report& report) {
     say("error", describe(report));
   } catch (const std::exception& error) {
     say("error", error.what());
   }
-  return finish() || status != EXIT_SUCCESS ? status : EXIT_FAILURE;
+  if (!finish() && status == EXIT_SUCCESS) status = EXIT_FAILURE;
+  if (gdb_) gdb_->reportExit(status);
+  return status;
 }
 
 void Session::simulateToExit() {
   for (;;) {
     simulateSlice();
     console_->exchange();
-    if (board_->exitStatus()) return;
+    if (board_->exitStatus() || (gdb_ && gdb_->wasKilled())) return;
     recorder_->showProgress();
-    if (sc_core::sc_pending_activity() || console_->awaitInput()) continue;
+    if (sc_core::sc_pending_activity() || awaitGdb() || console_->awaitInput()) continue;
     throw std::runtime_error(board_->cpu().isAsleep()
                                  ? "the CPU is asleep in wfi, and nothing is left to wake it"
                                  : "the CPU's access was never answered");
@@ -66,12 +71,34 @@ void Session::simulateToExit() {
 void Session::simulateSlice() {
   sc_time slice(kSliceMicroseconds, sc_core::SC_US);
   if (sc_core::sc_pending_activity()) slice += sc_core::sc_time_to_pending_activity();
+  // With a debugger attached, a kernel that had no event left would block, deaf to the console.
+  if (horizon_) horizon_->notify(2 * slice);
   if (traces_) {
     traces_->simulate(slice);
   } else {
     sc_core::sc_start(slice);
   }
+  if (horizon_) horizon_->cancel();
   if (log_) log_->flush();
+}
+
+void Session::listenForGdb(std::uint16_t port, const std::string& firmware) {
+  gdb_.emplace(port, board_->cpu().debugPort(), board_->gpu(), firmware);
+  horizon_.emplace();
+  gdb_->waiting().attach([this](bool isWaiting) {
+    if (log_ && isWaiting) log_->flush();
+    if (traces_) traces_->setWaiting(isWaiting);
+  });
+}
+
+// While gdb is there, even a sleep that nothing would end lasts until Ctrl-C or input.
+bool Session::awaitGdb() {
+  if (!gdb_ || !gdb_->isAttached()) return false;
+  while (!sc_core::sc_pending_activity()) {
+    std::this_thread::sleep_for(kIdleLook);
+    console_->exchange();
+  }
+  return true;
 }
 
 bool Session::finish() {

@@ -7,6 +7,7 @@
 #include "platform/boot/access_log.hpp"
 #include "platform/boot/boot_options.hpp"
 #include "platform/boot/console.hpp"
+#include "platform/gdb/server.hpp"
 #include "platform/report/recorder.hpp"
 #include "platform/simulation/rtl_sps.hpp"
 #include "platform/tracing/trace_session.hpp"
@@ -25,6 +26,8 @@ class Session {
  private:
   void simulateToExit();
   void simulateSlice();
+  void listenForGdb(std::uint16_t port, const std::string& firmware);
+  bool awaitGdb();
   [[nodiscard]] bool finish();
   // On standard error, with the simulated time and the CPU's PC.
   void say(const char* severity, const std::string& text);
@@ -35,6 +38,8 @@ class Session {
   std::optional<AccessLog> log_;
   std::optional<report::Recorder> recorder_;
   std::optional<TraceSession> traces_;
+  std::optional<gdb::Server> gdb_;
+  std::optional<sc_core::sc_event> horizon_;  // with gdb_
 };
 
 }  // namespace warploom::boot

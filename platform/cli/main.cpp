@@ -166,6 +166,10 @@ class CommandLine {
                      "Write the GPU's register accesses and packets; - for standard error")
         ->type_name("FILE")
         ->check(whyNoFileName);
+    boot->add_option("--gdb", boot_.gdbPort,
+                     "Wait for gdb on this port of 127.0.0.1; 0 picks a free one")
+        ->type_name("PORT")
+        ->check(CLI::Range(0, 65535).description(""));
     boot->add_option("FIRMWARE", boot_.firmware, "An ELF executable for RV32IMAC")
         ->type_name("")
         ->required();

@@ -65,6 +65,8 @@ class TraceSession::Watchers {
     return !hasFailed_;
   }
 
+  void setWaiting(bool isWaiting) { isWaiting ? guard_.unlock() : guard_.lock(); }
+
  private:
   void closeFiles() {
     if (std::exchange(isClosed_, true)) return;
@@ -122,6 +124,10 @@ TraceSession::~TraceSession() = default;
 void TraceSession::simulate(const sc_time& duration) {
   const sc_time end = sc_time_stamp() + duration;
   while (watchers_->step(end) && sc_time_stamp() < end) continue;
+}
+
+void TraceSession::setWaiting(bool isWaiting) {
+  watchers_->setWaiting(isWaiting);
 }
 
 bool TraceSession::finish() {

@@ -30,6 +30,10 @@ class TraceSession {
   // and so needs no event of its own.
   void simulate(const sc_core::sc_time& duration);
 
+  // For a host that waits within `simulate`, as for a debugger: between true and false it must
+  // change nothing in the model, and a signal can end the process.
+  void setWaiting(bool isWaiting);
+
   // At exit, however the simulation ended. If a file could not be written it says why, and returns
   // false.
   [[nodiscard]] bool finish();

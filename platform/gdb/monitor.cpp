@@ -1,0 +1,83 @@
+#include "platform/gdb/monitor.hpp"
+
+#include <fmt/core.h>
+
+#include "tlm/gpu.hpp"
+#include "tlm/isa/disassembler.hpp"
+#include "tlm/spa/sm.hpp"
+#include "traces/watchers/scene.hpp"
+
+namespace warploom::gdb {
+namespace {
+
+constexpr const char* kHelp =
+    "monitor channels   each channel's state, ring and fence\n"
+    "monitor warps      each warp on the SMs, and what it waits for\n"
+    "monitor fault      the last fault\n"
+    "monitor time       simulated time\n"
+    "monitor help       this list\n";
+
+// At the GPU's own socket, so that it works wherever the BARs are, and before they are set.
+std::uint32_t readRegister(Gpu& gpu, std::uint32_t offset) {
+  std::uint32_t value = 0;
+  tlm::tlm_generic_payload access;
+  access.set_read();
+  access.set_address(offset);
+  access.set_data_ptr(reinterpret_cast<unsigned char*>(&value));
+  access.set_data_length(sizeof value);
+  gpu.registers.get_base_export()->transport_dbg(access);
+  return value;
+}
+
+std::string describeWait(const WarpView& view) {
+  if (!view.waitsFor) return "its turn";
+  switch (*view.waitsFor) {
+    case Counter::CyclesBarrier: return fmt::format("barrier {}", view.warp->barrier);
+    case Counter::CyclesBranch: return "a branch";
+    case Counter::CyclesMemory: return "memory";
+    case Counter::CyclesConstantMiss: return "a constant";
+    case Counter::CyclesFetch: return "a fetch";
+    default: return "a result";
+  }
+}
+
+std::string listWarps(Gpu& gpu) {
+  constexpr std::string_view kRow = "{:>3} {:>4}  {:<12} {:<{}}  {:<11} {:<7} {}\n";
+  const unsigned maskDigits = gpu.config().sm.warpSize / 4;
+  std::string rows;
+  for (Sm* sm : findAll<Sm>(gpu)) {
+    for (const WarpView& view : sm->warps()) {
+      const isa::Warp& warp = *view.warp;
+      const isa::Dim3& block = warp.block->index;
+      rows += fmt::format(
+          kRow, warp.block->sm, warp.slot, fmt::format("({}, {}, {})", block.x, block.y, block.z),
+          fmt::format("0x{:0{}x}", warp.path.active, maskDigits), 2 + maskDigits,
+          describeWait(view), fmt::format("{:#x}", std::uint64_t{warp.path.pc} * isa::kWordBytes),
+          view.next != nullptr ? isa::disassemble(view.next->instruction) : "(not fetched yet)");
+    }
+  }
+  if (rows.empty()) return "No warp is running.\n";
+  return fmt::format(kRow, "SM", "slot", "block", "active", 2 + maskDigits, "waits for", "pc",
+                     "next instruction") +
+         rows;
+}
+
+}  // namespace
+
+Monitor::Monitor(Gpu& gpu)
+    : gpu_(gpu), channels_([&gpu](std::uint32_t offset) { return readRegister(gpu, offset); }) {
+  gpu.accessed().attach([this](const tlm::tlm_generic_payload&) { channels_.noteFaults(); });
+}
+
+std::string Monitor::answer(std::string_view command) {
+  if (command == "channels") return channels_.channels();
+  if (command == "warps") return listWarps(gpu_);
+  if (command == "fault") return channels_.faults();
+  if (command == "time") {
+    return fmt::format("{:.3f} us\n", sc_core::sc_time_stamp().to_seconds() * 1e6);
+  }
+  if (command == "help" || command.empty()) return kHelp;
+  return fmt::format("There is no monitor command '{}'. These exist:\n{}", command, kHelp);
+}
+
+}  // namespace warploom::gdb
