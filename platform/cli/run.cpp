@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "platform/cli/commands.hpp"
 #include "platform/cli/outputs.hpp"
@@ -36,6 +37,13 @@ report::RunOptions optionsOf(const RunRequest& request) {
   return options;
 }
 
+// A program remembers the runtime that it was linked with, which may be another installation's.
+std::string libraryPathWithOwnRuntime() {
+  const char* inherited = std::getenv("LD_LIBRARY_PATH");
+  const std::string own = compiler::installed("lib");
+  return inherited == nullptr || *inherited == '\0' ? own : own + ":" + inherited;
+}
+
 }  // namespace
 
 Ending runProgram(const RunRequest& request) {
@@ -50,7 +58,9 @@ Ending runProgram(const RunRequest& request) {
 
   std::vector<std::string> arguments{request.program};
   arguments.insert(arguments.end(), request.arguments.begin(), request.arguments.end());
-  const Ending ending = runChild(executable, std::move(arguments), toEnvironment(options));
+  auto environment = toEnvironment(options);
+  environment["LD_LIBRARY_PATH"] = libraryPathWithOwnRuntime();
+  const Ending ending = runChild(executable, std::move(arguments), environment);
   if (ending.signal == 0 && !fs::exists(options.receipt)) warnOfUnusedModel(request, isSource);
   return ending;
 }

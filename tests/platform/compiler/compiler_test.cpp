@@ -169,6 +169,10 @@ TEST_F(Cc, WorksFromWhereverItIsInstalled) {
     fs::create_directory_symlink(built / part, moved / part);
   expectBuilds({"main.c"}, command);
   EXPECT_EQ(execute({"./a.out"}).status, 1);
+
+  // Another installation runs the program with its own runtime.
+  fs::remove(moved / "lib");
+  EXPECT_EQ(warploom({"run", "./a.out"}).status, 1);
 }
 
 TEST_F(Cc, FailuresAreExplained) {
