@@ -22,7 +22,7 @@ check_layers() {
 check_board_tidy() {
   local picolibc=/usr/lib/picolibc/riscv64-unknown-elf/include
   find firmware/board firmware/programs -name '*.c' -print0 |
-    xargs -0 -P "$JOBS" -I FILE clang-tidy-19 --quiet FILE -- --target=riscv32-unknown-elf \
+    xargs -0 -P "$JOBS" -I FILE clang-tidy-22 --quiet FILE -- --target=riscv32-unknown-elf \
       -march=rv32imac -nostdlibinc -isystem "$picolibc" -I. -fno-caret-diagnostics
 }
 

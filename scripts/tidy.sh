@@ -29,7 +29,7 @@ tidy_one() {
   key=$CLEAN/${key%% *}
   if [[ ! -e $key ]]; then
     echo "clang-tidy $file"
-    findings=$(clang-tidy-19 -p build --quiet "$file" 2>&1) || {
+    findings=$(clang-tidy-22 -p build --quiet "$file" 2>&1) || {
       printf '%s\n' "$findings"
       return 1
     }
@@ -41,7 +41,7 @@ mkdir -p "$CLEAN"
 find "$CLEAN" -type f -mtime +30 -delete
 ninja -C build -t deps >"$DEPENDENCIES"
 SETTINGS=$(
-  clang-tidy-19 --version | grep version
+  clang-tidy-22 --version | grep version
   find . -path './build*' -prune -o -name .clang-tidy -print0 | sort -z | xargs -0 sha256sum
 )
 
