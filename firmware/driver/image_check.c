@@ -75,6 +75,17 @@ static bool areRelocationsSound(const WlImageHeader* image) {
   return true;
 }
 
+static uint32_t checksumOf(const WlImageHeader* image) {
+  const uint32_t polynomial = 0xedb88320;
+  const uint8_t* bytes = (const uint8_t*)image;
+  uint32_t crc = UINT32_MAX;
+  for (size_t i = WL_IMAGE_CHECKED_FROM; i < image->bytes; ++i) {
+    crc ^= bytes[i];
+    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1 ? polynomial : 0);
+  }
+  return ~crc;
+}
+
 static const char* whyMalformed(const WlImage* image) {
   const size_t bytes = image->end > image->begin ? (size_t)(image->end - image->begin) : 0;
   if ((uintptr_t)image->begin % WL_IMAGE_ALIGNMENT != 0) return "the image is not 8-byte aligned";
@@ -91,6 +102,7 @@ static const char* whyMalformed(const WlImage* image) {
   if (!areKernelsSound(header)) return "the image's kernels are corrupt";
   if (!areVariablesSound(header)) return "the image's variables are corrupt";
   if (!areRelocationsSound(header)) return "the image's relocations are corrupt";
+  if (header->checksum != checksumOf(header)) return "the image's checksum is wrong";
   return NULL;
 }
 

@@ -10,5 +10,5 @@ warploom_library(compiler
     ptx_container.cpp
     temporary_directory.cpp
     tool.cpp
-  PRIVATE warploom_config warploom_statistics warploom_toolchain)
+  PRIVATE Boost::headers warploom_config warploom_statistics warploom_toolchain)
 add_dependencies(warploom_compiler warploom_cuda_headers)

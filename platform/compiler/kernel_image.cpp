@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/crc.hpp>
+#include <cstring>
 #include <limits>
 
 #include "firmware/include/warploom/image.h"
@@ -69,12 +71,21 @@ class ImageWriter {
     addVariables();
     addData();
     header_.bytes = word(image_.bytes.size());
-    image_.bytes.replace(0, sizeof header_, reinterpret_cast<const char*>(&header_),
-                         sizeof header_);
+    storeHeader();
     return std::move(image_);
   }
 
  private:
+  // The checksum covers most of the header, so that goes in first.
+  void storeHeader() {
+    std::string& bytes = image_.bytes;
+    std::memcpy(bytes.data(), &header_, sizeof header_);
+    boost::crc_32_type crc;
+    crc.process_block(bytes.data() + WL_IMAGE_CHECKED_FROM, bytes.data() + bytes.size());
+    header_.checksum = crc.checksum();
+    std::memcpy(bytes.data(), &header_, sizeof header_);
+  }
+
   [[nodiscard]] std::uint32_t word(std::uint64_t value) const {
     if (value > std::numeric_limits<std::uint32_t>::max()) {
       throw Error(origin_ + " is too large for a kernel image, which holds less than 4 GiB");

@@ -1,6 +1,7 @@
 // Kernel images, from the writer through the driver's loader to a GPU on the native host.
 #include <gmock/gmock.h>
 
+#include <boost/crc.hpp>
 #include <cstring>
 #include <functional>
 #include <span>
@@ -79,6 +80,13 @@ class Image {
     return text != nullptr ? text : "";
   }
 
+  // After a change that is meant, as the manual defines the checksum.
+  void seal() {
+    boost::crc_32_type crc;
+    crc.process_bytes(&bytes[16], bytes.size() - 16);
+    header().checksum = crc.checksum();
+  }
+
   template <typename Entry>
   Entry& first(WlImageTable table) {
     return *reinterpret_cast<Entry*>(&bytes[table.offset]);
@@ -97,7 +105,7 @@ TEST(Format, IsLaidOutAsTheManualSays) {
   const Image image;
   EXPECT_THAT(std::vector(image.bytes.begin(), image.bytes.begin() + 8),
               ElementsAre('W', 'L', 'K', 'I', 1, 0, 0, 0));
-  EXPECT_EQ(sizeof(WlImageHeader), 22 * 4);
+  EXPECT_EQ(sizeof(WlImageHeader), 23 * 4);
   EXPECT_EQ(sizeof(WlImageKernel), 11 * 4);
   EXPECT_EQ(sizeof(WlImageVariable), 5 * 4);
   EXPECT_EQ(image.problem(), "");
@@ -153,14 +161,27 @@ TEST(Check, RefusesEveryOffsetAndSizeOutOfRange) {
     // The last ones wrap round to something small in 32-bit arithmetic.
     for (const std::uint32_t bad : {0x10000U, 0x4000'0000U, 0xffff'ff00U, 0xffff'ffffU}) {
       *field = bad;
+      image.seal();
       EXPECT_THAT(image.problem(), HasSubstr(word))
           << "at " << reinterpret_cast<std::uint8_t*>(field) - image.bytes.data() << ": " << bad;
     }
     *field = good;
   }
+  image.seal();
   EXPECT_EQ(image.problem(), "");
   --kernel.name.count;
   EXPECT_THAT(image.problem(), HasSubstr("kernels"));
+}
+
+TEST(Check, RefusesEveryFlippedBit) {
+  Image image;
+  for (std::size_t bit = 0; bit < 8 * image.bytes.size(); ++bit) {
+    image.bytes[bit / 8] ^= 1 << bit % 8;
+    ASSERT_NE(image.problem(), "") << "bit " << bit;
+    image.bytes[bit / 8] ^= 1 << bit % 8;
+  }
+  ++image.first<std::uint8_t>(image.header().segments[WL_SEGMENT_CODE].initial);
+  EXPECT_THAT(image.problem(), HasSubstr("checksum"));
 }
 
 TEST(Check, SaysWhyAnImageDoesNotSuitTheChip) {
@@ -175,6 +196,7 @@ TEST(Check, SaysWhyAnImageDoesNotSuitTheChip) {
   newer.features = WL_FEATURE_GLOBAL_ATOMICS;
   EXPECT_EQ(atomic.problem(newer), "");
   atomic.header().features = 1U << 31;
+  atomic.seal();
   EXPECT_THAT(atomic.problem(), HasSubstr("does not know"));
 }
 
@@ -265,6 +287,7 @@ TEST_F(Loader, LeavesNothingBehindAFailure) {
   wlInject(device, WL_INJECT_DMA_ERROR);
   EXPECT_EQ(load(), WL_FAULTED);
   image.header().segments[WL_SEGMENT_GLOBALS].bytes = 1U << 31;
+  image.seal();
   EXPECT_EQ(load(), WL_OUT_OF_MEMORY);
   EXPECT_THAT(whyNot(call), HasSubstr("not loaded"));
   EXPECT_EQ(wlFreeBytes(device), before);

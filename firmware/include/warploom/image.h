@@ -8,6 +8,7 @@ enum {
   WL_IMAGE_MAGIC = 0x494b4c57,  // "WLKI"
   WL_IMAGE_VERSION = 1,
   WL_IMAGE_ALIGNMENT = 8,  // of the image in memory, and of every table in it
+  WL_IMAGE_CHECKED_FROM = 16,  // the first byte that the checksum covers
 };
 
 // Each is loaded at a multiple of 256 bytes.
@@ -32,7 +33,8 @@ typedef struct WlImageSegment {
 typedef struct WlImageHeader {
   uint32_t magic;
   uint32_t version;
-  uint32_t bytes;  // of the whole image
+  uint32_t bytes;     // of the whole image
+  uint32_t checksum;  // the CRC-32 of gzip and PNG, of every byte after this field
   uint32_t isaVersion;
   uint32_t features;  // the bits of the FEATURES register that must be set
   uint32_t warpSize;
