@@ -45,8 +45,8 @@ struct Gpu::Units {
   MemorySystem memory;
 };
 
-Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode, SpMaker* spMaker,
-         const std::vector<unsigned>& externalDrams)
+Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode,
+         const std::vector<unsigned>& externalDrams, SpMaker* spMaker)
     : sc_module(name),
       registers("registers"),
       dma("dma"),

@@ -35,8 +35,9 @@ class Gpu : public sc_core::sc_module {
   sc_core::sc_vector<tlm::tlm_initiator_socket<>> drams;  // one for each of `externalDrams`
 
   // The partitions in `externalDrams` have no DRAM of their own: bind a target for each.
+  // `spMaker` is how the RTL is put in; it is not part of the installed package.
   Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode = Mode::Timed,
-      SpMaker* spMaker = nullptr, const std::vector<unsigned>& externalDrams = {});
+      const std::vector<unsigned>& externalDrams = {}, SpMaker* spMaker = nullptr);
   ~Gpu() override;
 
   [[nodiscard]] const Config& config() const;

@@ -16,7 +16,7 @@
 namespace warploom::board {
 
 struct Board::Parts {
-  Parts(const Config& config, Mode mode, SpMaker* spMaker) : gpu("gpu", config, mode, spMaker) {
+  Parts(const Config& config, Mode mode, SpMaker* spMaker) : gpu("gpu", config, mode, {}, spMaker) {
     mapDevices();
     plugInGpu();
     wireInterrupts();

@@ -38,7 +38,7 @@ class NativeHost::Machine : public sc_core::sc_module {
 
   Machine(const sc_core::sc_module_name& name, const Config& config, Mode mode, SpMaker* spMaker)
       : sc_module(name),
-        gpu("gpu", config, mode, spMaker),
+        gpu("gpu", config, mode, {}, spMaker),
         callTime(config.host.callNs, sc_core::SC_NS) {
     cpu.socket.bind(gpu.registers);
     gpu.dma.bind(memory.socket);

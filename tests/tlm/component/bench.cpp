@@ -29,7 +29,7 @@ std::vector<unsigned> externalPartitions(Dram dram) {
 ComponentBench::ComponentBench(const sc_core::sc_module_name& name, Mode mode, Manner manner,
                                Dram dram)
     : sc_module(name),
-      gpu("gpu", smallG80(), mode, nullptr, externalPartitions(dram)),
+      gpu("gpu", smallG80(), mode, externalPartitions(dram)),
       host("host", manner),
       dramCheckers("dram_checker", gpu.drams.size()),
       hostMemory_("host_memory", manner),

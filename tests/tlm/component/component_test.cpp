@@ -271,7 +271,7 @@ TEST(Manners, EverythingIsNamed) {
 void expectRefusal(const Config& config, const std::vector<unsigned>& externalDrams,
                    const char* type, const char* words) {
   try {
-    const Gpu gpu("gpu", config, Mode::Timed, nullptr, externalDrams);
+    const Gpu gpu("gpu", config, Mode::Timed, externalDrams);
     ADD_FAILURE() << "it was accepted";
   } catch (const sc_core::sc_report& report) {
     EXPECT_STREQ(report.get_msg_type(), type);
