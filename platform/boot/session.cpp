@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <string_view>
 #include <thread>
 
 #include "platform/report/text.hpp"
@@ -21,6 +22,15 @@ constexpr std::chrono::milliseconds kIdleLook{5};  // and the host's time betwee
 
 double nanoseconds() {
   return sc_core::sc_time_stamp().to_seconds() * 1e9;
+}
+
+std::string now() {
+  return fmt::format("{:.3f} us", nanoseconds() / 1e3);
+}
+
+void print(const char* severity, const std::string& text) {
+  std::fflush(stdout);  // so that, in one log, it follows what the firmware printed before
+  std::fputs(fmt::format("warploom: {}: {}\n", severity, text).c_str(), stderr);
 }
 
 }  // namespace
@@ -45,7 +55,7 @@ int Session::run() {
     simulateToExit();
     status = board_->exitStatus().value_or(EXIT_FAILURE);
   } catch (const sc_core::sc_report& report) {
-    say("error", describe(report));
+    sayError(report);
   } catch (const std::exception& error) {
     say("error", error.what());
   }
@@ -111,11 +121,19 @@ bool Session::finish() {
 }
 
 void Session::say(const char* severity, const std::string& text) {
-  std::fflush(stdout);  // so that, in one log, it follows what the firmware printed before
   const std::string place =
-      board_ ? fmt::format("at {:.3f} us, pc {:#010x}: ", nanoseconds() / 1e3, board_->cpu().pc())
-             : "";
-  std::fputs(fmt::format("warploom: {}: {}{}\n", severity, place, text).c_str(), stderr);
+      board_ ? fmt::format("at {}, pc {:#010x}: ", now(), board_->cpu().pc()) : "";
+  print(severity, place + text);
+}
+
+// Our errors are whole sentences. In SystemC's own, the type is half of the message.
+void Session::sayError(const sc_core::sc_report& report) {
+  const std::string_view type = report.get_msg_type();
+  if (type == riscv::Cpu::kReportType) {
+    print("error", fmt::format("at {}: {}", now(), report.get_msg()));
+  } else {
+    say("error", type.starts_with("/warploom/") ? report.get_msg() : describe(report));
+  }
 }
 
 }  // namespace warploom::boot

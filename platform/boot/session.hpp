@@ -31,6 +31,7 @@ class Session {
   [[nodiscard]] bool finish();
   // On standard error, with the simulated time and the CPU's PC.
   void say(const char* severity, const std::string& text);
+  void sayError(const sc_core::sc_report& report);
 
   RtlSps rtlSps_;
   std::optional<board::Board> board_;

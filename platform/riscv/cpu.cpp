@@ -10,7 +10,6 @@
 namespace warploom::riscv {
 namespace {
 
-constexpr const char* kReportType = "/warploom/cpu";
 constexpr std::uint32_t kWfiLength = 4;
 // Every target and the debugger run on this thread.
 constexpr std::size_t kStackBytes = 4 << 20;

@@ -25,9 +25,11 @@ struct CpuOptions {
 // Memory that offers DMI is read and written directly. For anything else the CPU first catches up
 // with the simulation, calls b_transport with no delay, waits out the delay that comes back, and
 // lets the signals of that instant settle. An error response is an access fault.
-// A trap with no usable handler is an SC_REPORT_ERROR of type "/warploom/cpu".
+// A trap with no usable handler is an SC_REPORT_ERROR of type kReportType, which gives its PC.
 class Cpu : public sc_core::sc_module {
  public:
+  static constexpr const char* kReportType = "/warploom/cpu";
+
   tlm_utils::simple_initiator_socket<Cpu> socket;
   sc_core::sc_in<bool> softwareInterrupt;
   sc_core::sc_in<bool> timerInterrupt;

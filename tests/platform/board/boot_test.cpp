@@ -140,8 +140,10 @@ TEST_F(Boot, TheTimerEndsAMinutesSleep) {
 TEST_F(Boot, AnErrorInTheSimulationNamesItsCause) {
   const Outcome trap = boot("nop\nsw zero, 4(zero)");
   EXPECT_EQ(trap.status, 1);
-  EXPECT_THAT(trap.err, ContainsRegex("error: at .*/warploom/cpu.*80000004"));
-  EXPECT_THAT(boot("put 0x100000, 0x7777").err, HasSubstr("asked for a reset"));
+  EXPECT_THAT(trap.err,
+              ContainsRegex("error: at [0-9.]+ us: store access fault at PC 0x80000004 .address"));
+  EXPECT_THAT(boot("put 0x100000, 0x7777").err,
+              HasSubstr("pc 0x80000010: the firmware asked for a reset"));
 }
 
 TEST_F(Boot, TheGpuReadsItsRingAndInterrupts) {
