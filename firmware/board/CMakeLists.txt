@@ -17,6 +17,13 @@ foreach(header firmware/board/board.h firmware/board/gpu.h firmware/board/pci.h 
   list(APPEND files ${kit}/include/${header})
 endforeach()
 
+# The installed package's names work here too, so that one source can serve the board and a host.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/firmware/include
+  ${PROJECT_SOURCE_DIR}/firmware/include/warploom/*.h)
+foreach(header IN LISTS headers)
+  file(CONFIGURE OUTPUT ${kit}/include/${header} CONTENT "#include \"firmware/include/${header}\"\n")
+endforeach()
+
 get_target_property(driver_sources warploom_driver SOURCES)
 list(TRANSFORM driver_sources PREPEND ${PROJECT_SOURCE_DIR}/firmware/)
 warploom_firmware_objects(objects ${CMAKE_CURRENT_BINARY_DIR}/objects

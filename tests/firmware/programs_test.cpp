@@ -140,7 +140,7 @@ class OwnFirmware : public Firmware {
     folder.write("my headers/value.h", "#define VALUE 20\n");
     folder.write("my sources/my kernels.cu", kKernels);
     folder.write("my sources/main.c",
-                 "#include \"firmware/include/warploom/image.h\"\n" + imageLine + kMain);
+                 "#include <warploom/image.h>\n" + imageLine + kMain);
   }
 };
 

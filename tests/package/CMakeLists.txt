@@ -1,6 +1,7 @@
 warploom_test(package SOURCES package_test.cpp LIBRARIES warploom_command_test)
 add_dependencies(package_test warploom_headers)
 target_compile_definitions(package_test PRIVATE
+  WARPLOOM_HAS_FIRMWARE=$<BOOL:${WARPLOOM_HAS_FIRMWARE}>
   WARPLOOM_CMAKE="${CMAKE_COMMAND}"
   WARPLOOM_GENERATOR="${CMAKE_GENERATOR}"
   WARPLOOM_CXX="${CMAKE_CXX_COMPILER}"

@@ -39,6 +39,17 @@ TEST_F(Installed, AnotherProjectEmbedsTwoGpus) {
   EXPECT_THAT(out, HasSubstr("gt200: 16384 right squares from 30 SMs"));
 }
 
+#if WARPLOOM_HAS_FIRMWARE
+TEST_F(Installed, TheCommandBuildsAndBootsFirmware) {
+  for (const char* name : {"launch.c", "launch.cu"}) {
+    fs::copy(examples.parent_path() / "firmware/programs" / name, folder.path() / name);
+  }
+  succeed({prefix / "bin/warploom", "firmware", "launch.c", "launch.cu"});
+  EXPECT_THAT(succeed({prefix / "bin/warploom", "boot", "firmware.elf"}),
+              HasSubstr("all 1000 results are right"));
+}
+#endif
+
 TEST_F(Installed, TheCommandRunsAProgramOnTheInstalledRtl) {
   const Outcome outcome =
       execute({prefix / "bin/warploom", "run", "--sp", "rtl:0", examples / "one_warp.cu"});
