@@ -45,6 +45,9 @@ struct Board::Parts {
   void wireInterrupts() {
     plic.connect(kUartSource, drivenBy(uart.interrupt.out, "uart_interrupt"));
     plic.connect(kGpuSource, drivenBy(pci.inta.out, "inta"));
+    plic.completed.attach([this](unsigned source) {
+      if (source == kGpuSource) pci.noteCompletion();
+    });
     cpu.softwareInterrupt.bind(drivenBy(clint.software.out, "software_interrupt"));
     cpu.timerInterrupt.bind(drivenBy(clint.timer.out, "timer_interrupt"));
     cpu.externalInterrupt.bind(drivenBy(plic.interrupt.out, "external_interrupt"));

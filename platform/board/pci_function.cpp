@@ -6,11 +6,13 @@
 #include <utility>
 
 #include "platform/board/memory_map.hpp"
+#include "tlm/frontend/mistakes.hpp"
 
 namespace warploom::board {
 namespace {
 
 constexpr double kResetNanoseconds = 100;
+constexpr unsigned kPatientCompletions = 100;
 
 std::span<unsigned char> dataOf(const tlm::tlm_generic_payload& access) {
   return {access.get_data_ptr(), access.get_data_length()};
@@ -90,6 +92,16 @@ void PciFunction::configure(unsigned offset, std::span<const unsigned char> data
 void PciFunction::updateInterrupt() {
   space_.showInterrupt(interrupt.read());
   inta.set(interrupt.read() && !space_.commands(WL_PCI_COMMAND_INTERRUPT_DISABLE));
+  if (!interrupt.read()) completions_ = 0;
+}
+
+// The GPU itself notices a handler that reads its registers and acknowledges nothing.
+void PciFunction::noteCompletion() {
+  if (!interrupt.read() || ++completions_ != kPatientCompletions) return;
+  warn("unacknowledged-interrupt",
+       fmt::format("the interrupt has stayed high through {} completions at the PLIC; the handler "
+                   "must write the pending bits, as ones, to INTERRUPT_STATUS",
+                   kPatientCompletions));
 }
 
 void PciFunction::accessWindow(tlm::tlm_generic_payload& access, sc_core::sc_time& delay) {
@@ -101,6 +113,7 @@ void PciFunction::accessWindow(tlm::tlm_generic_payload& access, sc_core::sc_tim
     return;
   }
   toldOfDma_ = false;
+  if (access.is_read()) completions_ = 0;
   access.set_address(*decoded);
   forwarding(access);
   registers->b_transport(access, delay);
@@ -118,7 +131,7 @@ unsigned PciFunction::debugWindow(tlm::tlm_generic_payload& access) {
 }
 
 // A master abort, which a host bridge hides from its CPU.
-void PciFunction::answerUnclaimed(tlm::tlm_generic_payload& access) const {
+void PciFunction::answerUnclaimed(tlm::tlm_generic_payload& access) {
   if (access.is_read()) std::ranges::fill(dataOf(access), 0xff);
   access.set_response_status(tlm::TLM_OK_RESPONSE);
   const std::string message = fmt::format(
@@ -127,7 +140,7 @@ void PciFunction::answerUnclaimed(tlm::tlm_generic_payload& access) const {
       space_.commands(WL_PCI_COMMAND_MEMORY)
           ? "no BAR holds that address"
           : "memory space is off: set bit 1 of the PCI COMMAND register");
-  SC_REPORT_WARNING("/warploom/driver/unclaimed-access", message.c_str());
+  warn("unclaimed-access", message);
 }
 
 void PciFunction::transportDma(tlm::tlm_generic_payload& access, sc_core::sc_time& delay) {
@@ -166,8 +179,16 @@ bool PciFunction::refuseDma(tlm::tlm_generic_payload& access) {
       "the GPU's DMA {} at {:#010x} was refused, because bus mastering is off: set bit 2 of the "
       "PCI COMMAND register",
       verbOf(access), access.get_address());
-  SC_REPORT_WARNING("/warploom/driver/dma-without-bus-mastering", message.c_str());
+  warn("dma-without-bus-mastering", message);
   return true;
+}
+
+// A polling loop makes the same mistake without end.
+void PciFunction::warn(const std::string& name, std::string explanation) {
+  unsigned& count = warnings_[name];
+  if (count == Mistakes::kRepeats) return;
+  if (++count == Mistakes::kRepeats) explanation += " (no more of this kind will be reported)";
+  SC_REPORT_WARNING(("/warploom/driver/" + name).c_str(), explanation.c_str());
 }
 
 }  // namespace warploom::board

@@ -3,6 +3,9 @@
 #include <tlm_utils/simple_initiator_socket.h>
 #include <tlm_utils/simple_target_socket.h>
 
+#include <map>
+#include <string>
+
 #include "platform/board/config_space.hpp"
 #include "platform/board/peripheral.hpp"
 #include "tlm/base/probe.hpp"
@@ -31,6 +34,9 @@ class PciFunction : public sc_core::sc_module {
 
   explicit PciFunction(const sc_core::sc_module_name& name);
 
+  // The interrupt controller was told that INTA has been served.
+  void noteCompletion();
+
  private:
   SC_HAS_PROCESS(PciFunction);
 
@@ -41,7 +47,7 @@ class PciFunction : public sc_core::sc_module {
 
   void accessWindow(tlm::tlm_generic_payload& access, sc_core::sc_time& delay);
   unsigned debugWindow(tlm::tlm_generic_payload& access);
-  void answerUnclaimed(tlm::tlm_generic_payload& access) const;
+  void answerUnclaimed(tlm::tlm_generic_payload& access);
 
   void transportDma(tlm::tlm_generic_payload& access, sc_core::sc_time& delay);
   tlm::tlm_sync_enum forwardDma(tlm::tlm_generic_payload& access, tlm::tlm_phase& phase,
@@ -53,8 +59,12 @@ class PciFunction : public sc_core::sc_module {
   void invalidateDmi(sc_dt::uint64 first, sc_dt::uint64 last);
   bool refuseDma(tlm::tlm_generic_payload& access);
 
+  void warn(const std::string& name, std::string explanation);
+
   ConfigSpace space_;
-  bool toldOfDma_ = false;  // since the last access to a BAR
+  std::map<std::string, unsigned> warnings_;
+  unsigned completions_ = 0;  // since the interrupt was low or a BAR was read
+  bool toldOfDma_ = false;    // since the last access to a BAR
 };
 
 }  // namespace warploom::board

@@ -64,7 +64,9 @@ void Plic::claim() {
 }
 
 void Plic::complete(std::uint64_t source) {
-  if (source < kSources && enabled_[source]) claimed_.clear(source);
+  if (source >= kSources || !enabled_[source]) return;
+  claimed_.clear(source);
+  completed(source);
 }
 
 }  // namespace warploom::board

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "platform/board/peripheral.hpp"
+#include "tlm/base/probe.hpp"
 
 namespace warploom::board {
 
@@ -12,6 +13,7 @@ namespace warploom::board {
 class Plic : public Peripheral {
  public:
   Line interrupt{"interrupt"};
+  Probe<unsigned> completed;  // a source
 
   explicit Plic(const sc_core::sc_module_name& name);
 

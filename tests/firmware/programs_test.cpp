@@ -139,8 +139,7 @@ class OwnFirmware : public Firmware {
   void writeSources(const std::string& imageLine) const {
     folder.write("my headers/value.h", "#define VALUE 20\n");
     folder.write("my sources/my kernels.cu", kKernels);
-    folder.write("my sources/main.c",
-                 "#include <warploom/image.h>\n" + imageLine + kMain);
+    folder.write("my sources/main.c", "#include <warploom/image.h>\n" + imageLine + kMain);
   }
 };
 

@@ -7,7 +7,7 @@
 enum {
   WL_IMAGE_MAGIC = 0x494b4c57,  // "WLKI"
   WL_IMAGE_VERSION = 1,
-  WL_IMAGE_ALIGNMENT = 8,  // of the image in memory, and of every table in it
+  WL_IMAGE_ALIGNMENT = 8,      // of the image in memory, and of every table in it
   WL_IMAGE_CHECKED_FROM = 16,  // the first byte that the checksum covers
 };
 

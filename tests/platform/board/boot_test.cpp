@@ -192,6 +192,18 @@ TEST_F(Boot, WarnsOfDmaWithoutBusMastering) {
                             "dma-without-bus-mastering: .*0x80000400"));
 }
 
+TEST_F(Boot, WarnsOfAHandlerThatNeverAcknowledges) {
+  const auto serving = [&](const std::string& handler) {
+    std::string code = fences(6);
+    const std::string loop = "li s0, 0xc200004\nli s1, 300\n3: lw s2, 0(s0)\n" + handler +
+                             "li s2, 33\nsw s2, 0(s0)\naddi s1, s1, -1\nbnez s1, 3b\n";
+    return boot(code.insert(code.find("exit"), loop)).err;
+  };
+  EXPECT_THAT(serving(""), HasSubstr("/warploom/driver/unacknowledged-interrupt"));
+  EXPECT_THAT(serving(put(WL_REG_INTERRUPT_STATUS, 0)), HasSubstr("unacknowledged-interrupt"));
+  EXPECT_THAT(serving(put(WL_REG_INTERRUPT_STATUS, 1)), Not(HasSubstr("warning")));
+}
+
 TEST_F(Boot, LogsAccessesAndPacketsWithTheirInstructions) {
   EXPECT_EQ(boot(fences(6), {"--log", "a.log"}).status, 0);
   const std::string log = contents("a.log");

@@ -82,6 +82,14 @@ TEST_F(Pci, BarsAnswerWhereTheyAreOnceEnabled) {
   EXPECT_EQ(sc_report_handler::get_count(kUnclaimed), 2);
 }
 
+TEST_F(Pci, APollingLoopGetsFiveWarnings) {
+  allow(kUnclaimed);
+  run([&] {
+    for (int i = 0; i < 50; ++i) EXPECT_EQ(cpu.read(0x4000'0100), 0xffff'ffff);
+  });
+  EXPECT_EQ(sc_report_handler::get_count(kUnclaimed), 5);
+}
+
 TEST_F(Pci, DmaNeedsBusMastering) {
   allow(kNoMastering);
   run([&] {
