@@ -89,10 +89,12 @@ static uint32_t checksumOf(const WlImageHeader* image) {
 static const char* whyMalformed(const WlImage* image) {
   const size_t bytes = image->end > image->begin ? (size_t)(image->end - image->begin) : 0;
   if ((uintptr_t)image->begin % WL_IMAGE_ALIGNMENT != 0) return "the image is not 8-byte aligned";
-  if (bytes < sizeof(WlImageHeader)) return "the image is truncated";
 
   const WlImageHeader* header = (const WlImageHeader*)image->begin;
-  if (header->magic != WL_IMAGE_MAGIC) return "this is not a kernel image";
+  if (bytes >= sizeof header->magic && *(const uint32_t*)image->begin != WL_IMAGE_MAGIC) {
+    return "this is not a kernel image";
+  }
+  if (bytes < sizeof *header) return "the image is truncated";
   if (header->version != WL_IMAGE_VERSION) return "the image's format is of another version";
   if (header->bytes > bytes) return "the image is truncated";
   if (header->addressBits != 32 && header->addressBits != 64) {

@@ -8,6 +8,7 @@
 #include "platform/cli/commands.hpp"
 #include "platform/cli/program.hpp"
 #include "platform/compiler/embedded_ptx.hpp"
+#include "platform/compiler/image_reader.hpp"
 #include "platform/compiler/temporary_directory.hpp"
 #include "platform/report/names.hpp"
 #include "tlm/config/load.hpp"
@@ -45,12 +46,25 @@ std::string listingOf(const toolchain::Kernel& kernel) {
                      isa::disassemble(kernel.code));
 }
 
+std::string listingOfImage(const fs::path& file) {
+  std::string text;
+  for (const auto& [name, entry, code] : compiler::readKernelImage(file)) {
+    text += fmt::format("{}{}: {} registers, {} shared bytes, {} local bytes\n{}",
+                        text.empty() ? "" : "\n", name, entry.registers, entry.sharedBytes,
+                        entry.localBytes, isa::disassemble(code));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string disassembleProgram(const std::string& program, const GpuChoice& chip) {
   const Config config = loadConfig(chip.gpu, chip.settings);
+  const fs::path file = findProgram(program);
+  if (file.extension() == ".wlk") return listingOfImage(file);
+
   std::string text;
-  for (const auto& [origin, ptx] : ptxOf(findProgram(program))) {
+  for (const auto& [origin, ptx] : ptxOf(file)) {
     const toolchain::PtxModule module(ptx, origin);
     for (const std::string& kernel : module.kernelNames()) {
       if (!text.empty()) text += '\n';

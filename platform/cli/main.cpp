@@ -211,7 +211,7 @@ class CommandLine {
   void addDisasm() {
     CLI::App* disasm = add("disasm", "Show the machine code of a program's kernels");
     addGpuOptions(*disasm);
-    disasm->add_option("PROGRAM", request_.program, "An executable, a .cu file or a .ptx file")
+    disasm->add_option("PROGRAM", request_.program, "An executable, or a .cu, .ptx or .wlk file")
         ->type_name("")
         ->required();
     disasm->callback([this] { print(disassembleProgram(request_.program, request_.chip)); });

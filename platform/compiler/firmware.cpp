@@ -6,6 +6,7 @@
 
 #include "platform/compiler/compiler.hpp"
 #include "platform/compiler/files.hpp"
+#include "platform/compiler/image_reader.hpp"
 #include "platform/compiler/temporary_directory.hpp"
 #include "platform/compiler/tool.hpp"
 #include "tlm/config/load.hpp"
@@ -104,7 +105,10 @@ class FirmwareBuild {
   }
 
   [[nodiscard]] std::string imageOf(const std::string& input) const {
-    if (hasExtension(input, {".wlk"})) return readFile(input);
+    if (hasExtension(input, {".wlk"})) {
+      readKernelImage(input);  // A damaged one is refused now rather than on the board.
+      return readFile(input);
+    }
     const path image = scratch_.path() / "image.wlk";
     Arguments arguments = {"--image", asOperand(input), "-o", image};
     arguments.insert(arguments.end(), chipFlags_.begin(), chipFlags_.end());

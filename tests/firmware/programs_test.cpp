@@ -1,5 +1,6 @@
 // The ladder and users' own firmware, built by the command line and booted on the board.
 #include <filesystem>
+#include <regex>
 
 #include "tests/support/command.hpp"
 
@@ -168,6 +169,17 @@ TEST_F(OwnFirmware, EmbedsAnImageFromCc) {
   EXPECT_EQ(warploom({"boot", "second.elf", "--gpu", "gt200"}).out, "24.5\n");
 }
 
+TEST_F(OwnFirmware, AnImageDisassemblesAsItsSourceDoes) {
+  folder.write("k.cu", R"(
+    extern "C" __global__ void first(int* p) { *p = 1; }
+    extern "C" __global__ void second(int* p) { atomicAdd(p, p[1] * p[2]); })");
+  build({"cc", "--image", "--gpu", "gt200", "k.cu"});
+  const std::string source = warploom({"disasm", "--gpu", "gt200", "k.cu"}).out;
+  EXPECT_THAT(source, HasSubstr("second: "));
+  EXPECT_EQ(warploom({"disasm", "k.wlk"}).out,
+            std::regex_replace(source, std::regex(", 0 spill bytes"), ""));
+}
+
 TEST_F(OwnFirmware, NamesTheMissingCompilersPackages) {
   folder.write("main.c", "int main(void) { return 0; }");
   const Outcome outcome =
@@ -178,9 +190,13 @@ TEST_F(OwnFirmware, NamesTheMissingCompilersPackages) {
 }
 
 TEST_F(OwnFirmware, BadRequestsAreRefused) {
-  for (const char* name : {"main.c", "notes.txt", "a/k.wlk", "b/k.wlk", "k.ptx", "k.cu"}) {
+  for (const char* name : {"main.c", "notes.txt", "b/k.wlk", "k.ptx", "k.cu"}) {
     folder.write(name, "nonsense");
   }
+  folder.write("a/k.cu", "__global__ void nothing() {}");
+  build({"cc", "--image", "a/k.cu", "-o", "a/k.wlk"});
+  expectRefusal({"firmware", "b/k.wlk"}, {"b/k.wlk", "not a kernel image"});
+  expectRefusal({"disasm", "b/k.wlk"}, {"b/k.wlk", "not a kernel image"});
   expectRefusal({"firmware", "absent.c"}, {"cannot read absent.c"});
   expectRefusal({"firmware", "notes.txt"}, {"notes.txt", ".cu"});
   expectRefusal({"firmware", "main.c", "-o", "main.c"}, {"overwrite"});
