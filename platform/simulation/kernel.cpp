@@ -20,6 +20,7 @@ std::function<void(const sc_core::sc_report&)>& displayer() {
 }
 
 void handleReport(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
+  // NOLINTNEXTLINE(bugprone-exception-copy-constructor-throws): the type that SystemC expects
   if ((actions & (sc_core::SC_THROW | sc_core::SC_ABORT)) != 0) throw report;
   if ((actions & sc_core::SC_DISPLAY) != 0) displayer()(report);
 }

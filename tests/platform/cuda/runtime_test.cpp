@@ -21,6 +21,7 @@ int occurrences(const std::string& text, const std::string& part) {
 }
 
 Words listedCases() {
+  // NOLINTNEXTLINE(bugprone-command-processor): a fixed path of the build
   FILE* listing = popen("'" WARPLOOM_CASES "'", "r");
   Words names;
   for (char name[100]; std::fscanf(listing, "%99s", name) == 1;) names.emplace_back(name);

@@ -24,9 +24,8 @@ class Process {
     for (std::string& argument : command) argv.push_back(argument.data());
     argv.push_back(nullptr);
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0 || (id_ = fork()) < 0) {
-      throw std::runtime_error("cannot start " + command[0]);
-    }
+    id_ = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+    if (id_ < 0) throw std::runtime_error("cannot start " + command[0]);
     if (id_ == 0) {
       prctl(PR_SET_PDEATHSIG, SIGKILL);
       std::signal(SIGINT, SIG_DFL);  // a shell has its background jobs ignore it

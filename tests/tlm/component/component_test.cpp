@@ -222,6 +222,7 @@ TEST_P(Resolution, IsThePlatformsOwnAndSoIsTheQuantum) {
   doEverything(fast);
   timed.program = [&] {
     timed.runKernelWithGapsAndAtomics();
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a reference would move on
     const sc_time before = sc_core::sc_time_stamp();
     wlTimestamp(timed.device, ComponentBench::kShared);
     ASSERT_EQ(wlFinish(timed.device), WL_OK);
