@@ -30,8 +30,9 @@ only firmware 'firmware/'
 only tlm 'tlm/|firmware/include/'
 only tlm/policy 'tlm/policy/'
 only tlm/config 'tlm/config/|tlm/isa/|tlm/policy/'
-only tlm/isa 'tlm/isa/|tlm/config/|firmware/include/warploom/texture.h'
-only toolchain 'toolchain/|tlm/isa/|tlm/config/|firmware/include/warploom/texture.h'
+FORMATS='firmware/include/warploom/texture.h|firmware/include/warploom/graphics.h'
+only tlm/isa "tlm/isa/|tlm/config/|$FORMATS"
+only toolchain "toolchain/|tlm/isa/|tlm/config/|$FORMATS"
 only rtl 'rtl/|tlm/'
 only traces 'traces/|tlm/|firmware/include/'
 only platform 'platform/|rtl/|traces/|toolchain/|tlm/|firmware/'

@@ -81,14 +81,14 @@ isa::Fault KernelRunner::runPacked(const toolchain::Kernel& kernel, isa::Dim3 gr
   isa::Program program(warpSize_);
   isa::InstructionCounts counts;
   FlatMemory memory(memory_);
-  isa::Interpreter interpreter(residents, program, counts, memory);
+  isa::Interpreter interpreter(residents, counts, memory);
   program.select(launch);
 
   isa::Fault fault;
   std::uint64_t clock = 0;
   for (std::uint32_t i = 0; i < grid.volume() && !fault; ++i) {
     isa::Block& resident =
-        residents.admit(launch, {i % grid.x, i / grid.x % grid.y, i / grid.x / grid.y});
+        residents.admit(launch, program, {i % grid.x, i / grid.x % grid.y, i / grid.x / grid.y});
     fault = runBlock(interpreter, residents, clock);
     residents.release(resident);
   }

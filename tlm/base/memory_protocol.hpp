@@ -1,3 +1,6 @@
+// What a request is for, as far as the counters of DRAM traffic tell kinds apart.
+enum class Traffic : std::uint8_t { Other, Vertices, Colours, Depths, Bins };
+
 // Traffic between the GPU's clients and its partitions. It has the base protocol's four phases,
 // and a payload of its own because it needs atomics. Every request is answered, writes too.
 #pragma once
@@ -26,6 +29,7 @@ struct MemoryRequest {
     isPhysical = false;
     inHostMemory = false;
     isForTexture = false;
+    traffic = Traffic::Other;
     fault = isa::FaultKind::None;
     route.clear();
   }
@@ -36,6 +40,7 @@ struct MemoryRequest {
   bool isPhysical = false;
   bool inHostMemory = false;  // with isPhysical: the address is one on the host's bus
   bool isForTexture = false;  // a Read that the partition's texture cache may answer
+  Traffic traffic = Traffic::Other;
   isa::FaultKind fault = isa::FaultKind::None;
 
   // Each switch notes the port that the request came in by, and takes the note off on the way back.

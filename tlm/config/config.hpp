@@ -36,7 +36,7 @@ struct Config {
     bool fp16 = false, countedBarriers = false;
     bool recursion = false, functionPointers = false, devicePrintf = false, heap = false;
     unsigned addressBits = 0;
-    bool mappedMemory = false, managedMemory = false;
+    bool mappedMemory = false, managedMemory = false, astc = false;
   } features;
 
   struct Limits {
@@ -55,6 +55,7 @@ struct Config {
   struct Host {
     unsigned callNs = 0;
     bool freeRunning = false;
+    double dramGbPerS = 0;
   } host;
 
   struct Link {
@@ -81,7 +82,7 @@ struct Config {
     unsigned issueInterval = 0, warpIssueInterval = 0, branchLatency = 0, barrierLatency = 0;
     unsigned operandLatency = 0, clockLatency = 0;
     unsigned spLanes = 0, spDepth = 0, exactFmaPasses = 0;
-    unsigned sfus = 0, sfuDepth = 0, sfuMulLanes = 0, sfuMulInterval = 0;
+    unsigned sfus = 0, sfuDepth = 0, sfuMulLanes = 0, sfuMulInterval = 0, sfuSamples = 0;
     bool mulOnSfu = false, rangeReduction = false;
     unsigned dpLanes = 0, dpDepth = 0;
     bool accessesHoldSp = false, controlHoldsSp = false;
@@ -109,6 +110,31 @@ struct Config {
   CacheConfig textureL1;
   CacheConfig textureL2;
 
+  struct Graphics {
+    std::string pipeline;
+    unsigned vertexSms = 0, outputBytes = 0, requests = 0;
+  } graphics;
+
+  struct Assembler {
+    unsigned primitiveCycles = 0, attributeWords = 0, batches = 0, cacheBytes = 0;
+    bool vertexReuse = false;
+  } assembler;
+
+  struct Raster {
+    unsigned setupCycles = 0, clipCycles = 0, subpixelBits = 0, coarsePixels = 0, quads = 0;
+    bool hierarchicalDepth = false;
+  } raster;
+
+  struct Rop {
+    bool earlyDepth = false;
+    unsigned pixels = 0, blendPixels = 0, depthSamples = 0, cacheBytes = 0, warps = 0;
+  } rop;
+
+  struct Tiler {
+    unsigned tileSize = 0, buffers = 0, cacheBytes = 0;
+    bool hiddenSurfaceRemoval = false;
+  } tiler;
+
   struct Mmu {
     unsigned tlbEntries = 0, entryBytes = 0, latency = 0;
     unsigned l2Entries = 0, textureL2Entries = 0, l2Ways = 0, l2Latency = 0, tableEntries = 0;
@@ -122,7 +148,10 @@ struct Config {
     unsigned megabytes = 0, partitions = 0, interleaveBytes = 0;
     unsigned partitionLatency = 0, partitionRequests = 0, writeBytes = 0, atomicCycles = 0;
     std::string addressMap{};
+    bool sharedWithCpu = false;
   } memory;
+
+  CacheConfig l2;
 
   struct Dram {
     unsigned busBits = 0, burstLength = 0, banks = 0, rowBytes = 0, queue = 0, bypassLimit = 0;
@@ -152,6 +181,7 @@ struct Config {
   std::shared_ptr<const Policies> policies{};
 
   [[nodiscard]] unsigned smCount() const { return spa.tpcs * spa.smsPerTpc; }
+  [[nodiscard]] bool isTiled() const { return graphics.pipeline == "tiled"; }
   [[nodiscard]] std::uint64_t videoMemoryBytes() const {
     return std::uint64_t{memory.megabytes} << 20;
   }

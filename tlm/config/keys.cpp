@@ -80,6 +80,7 @@ void addDevice(KeyList& k, Config& c) {
   k.powerOfTwo("features.address_bits", c.features.addressBits, 32, 64, "bits", "Width of the addresses that kernels compute");
   k.flag("features.mapped_memory", c.features.mappedMemory, "Kernels can use the host's pinned memory");
   k.flag("features.managed_memory", c.features.managedMemory, "The chip has managed memory");
+  k.flag("features.astc", c.features.astc, "The texture units decode ASTC, and the renderer compresses textures to it");
 
   k.number("limits.threads_per_block", c.limits.threadsPerBlock, 1, 2048, "threads", "Largest block");
   k.number("limits.block_x", c.limits.blockX, 1, 2048, "threads", "Largest block width");
@@ -107,6 +108,7 @@ void addDevice(KeyList& k, Config& c) {
 void addFrontend(KeyList& k, Config& c) {
   k.number("host.call_ns", c.host.callNs, 0, 1'000'000, "ns", "Simulated time that one runtime call takes");
   k.flag("host.free_running", c.host.freeRunning, "The model also runs between runtime calls, for programs that poll mapped memory. Runs then differ");
+  k.number("host.dram_gb_per_s", c.host.dramGbPerS, 0, 10'000, "GB/s", "What the CPU asks of the DRAM while the GPU works, with `memory.shared_with_cpu`");
 
   k.number("link.bytes_per_cycle", c.link.bytesPerCycle, 1, 1024, "bytes", "Width of the host link, each way");
   k.number("link.latency_ns", c.link.latencyNs, 0, 100'000, "ns", "Flight time over the link, one way");
@@ -170,6 +172,7 @@ void addSpa(KeyList& k, Config& c) {
   k.flag("sm.mul_on_sfu", c.sm.mulOnSfu, "An fp32 multiply may issue to the SFUs");
   k.number("sm.sfu_mul_lanes", c.sm.sfuMulLanes, 1, 16, "lanes", "Multipliers in one SFU");
   k.number("sm.sfu_mul_interval", c.sm.sfuMulInterval, 1, 256, kShader, "Least time for which a multiply holds the SFUs, however many multipliers they have");
+  k.number("sm.sfu_samples", c.sm.sfuSamples, 1, 64, "samples per shader cycle", "Pixels at which one SFU interpolates a varying");
   k.flag("sm.range_reduction", c.sm.rangeReduction, "The argument of ex2 first takes a trip through the SPs");
   k.number("sm.dp_lanes", c.sm.dpLanes, 1, 64, "lanes", "Double-precision lanes; without features.fp64, the rate at which doubles are emulated");
   k.number("sm.dp_depth", c.sm.dpDepth, 1, kLongest, kShader, "Pipeline depth of the double unit");
@@ -231,6 +234,7 @@ void addMemory(KeyList& k, Config& c) {
   k.number("crossbar.queue", c.crossbar.queue, 1, 1024, "packets", "Packets at each port that wait for their destinations and may pass each other");
 
   k.number("memory.megabytes", c.memory.megabytes, 16, 262'144, "MiB", "Video memory");
+  k.flag("memory.shared_with_cpu", c.memory.sharedWithCpu, "The CPU uses the same DRAM, so it reads and writes buffers in place, and competes for bandwidth");
   k.number("memory.partitions", c.memory.partitions, 1, 128, "partitions", "Memory partitions, each with one DRAM channel");
   k.powerOfTwo("memory.interleave_bytes", c.memory.interleaveBytes, 128, kMiB, "bytes", "Consecutive addresses that share a partition");
   k.named<policy::AddressMap>("memory.address_map", c.memory.addressMap, "Policy: which partition and bank an address lies in");
@@ -259,6 +263,46 @@ void addMemory(KeyList& k, Config& c) {
   k.number("dram.t_rtw", c.dram.tRtw, 0, 1000, kMemory, "Idle bus between read data and write data");
   k.number("dram.t_rfc", c.dram.tRfc, 1, kLongest, kMemory, "Length of a refresh");
   k.number("dram.t_refi", c.dram.tRefi, 100, 10'000'000, kMemory, "Interval between refreshes");
+}
+
+void addL2(KeyList& k, Config& c) {
+  k.number("l2.bytes", c.l2.bytes, 0, 64 * kMiB, "bytes", "Capacity, per partition; 0 for no such cache");
+  k.powerOfTwo("l2.line_bytes", c.l2.lineBytes, 128, 1024, "bytes", "Bytes under one tag");
+  k.waysAndReplacement("l2", c.l2);
+  k.number("l2.latency", c.l2.latency, 1, kLongest, kCore, "Time of a hit");
+  k.number("l2.misses", c.l2.misses, 1, 4096, "lines", "Lines that can be on their way at once");
+}
+
+void addGraphics(KeyList& k, Config& c) {
+  k.text("graphics.pipeline", c.graphics.pipeline, {"immediate", "tiled"}, "Whether primitives are drawn as they come, or sorted into tiles that are then drawn on the chip");
+  k.number("graphics.vertex_sms", c.graphics.vertexSms, 0, 4096, "SMs", "SMs that are reserved for vertex and geometry work, which leaves the rest to pixels; with 0, each serves both");
+  k.number("graphics.output_bytes", c.graphics.outputBytes, 4096, kMiB, "bytes", "An SM's buffer for what shaders write; their inputs lie in shared memory");
+  k.number("graphics.requests", c.graphics.requests, 1, 1024, "requests", "Accesses to memory that one fixed-function unit has under way");
+
+  k.number("assembler.primitive_cycles", c.assembler.primitiveCycles, 1, 1000, kCore, "Time to take a primitive from the indices");
+  k.number("assembler.attribute_words", c.assembler.attributeWords, 1, 1024, "words per core cycle", "Rate of fetching the vertices' attributes");
+  k.flag("assembler.vertex_reuse", c.assembler.vertexReuse, "Primitives in one batch share the vertices that have the same index");
+  k.number("assembler.batches", c.assembler.batches, 1, 4096, "warps", "Batches of vertices under way, and as many for a geometry shader");
+  k.powerOfTwo("assembler.cache_bytes", c.assembler.cacheBytes, 256, kMiB, "bytes", "Cache for draws, indices and attributes");
+
+  k.number("raster.setup_cycles", c.raster.setupCycles, 1, 1000, kCore, "Time to cull or set up a primitive");
+  k.number("raster.clip_cycles", c.raster.clipCycles, 0, 1000, kCore, "What clipping adds to it");
+  k.number("raster.subpixel_bits", c.raster.subpixelBits, 4, 12, "bits", "Precision of a vertex's position on the screen");
+  k.number("raster.coarse_pixels", c.raster.coarsePixels, 1, 65'536, "pixels per core cycle", "Rate of coarse rasterisation and of the hierarchical depth test");
+  k.number("raster.quads", c.raster.quads, 1, 16, "quads per core cycle", "Rate of fine rasterisation");
+  k.flag("raster.hierarchical_depth", c.raster.hierarchicalDepth, "Blocks of 8 by 8 pixels that are known to be hidden are dropped before fine rasterisation");
+
+  k.flag("rop.early_depth", c.rop.earlyDepth, "Depth and stencil are tested before shading, unless the shader discards or writes depth");
+  k.number("rop.pixels", c.rop.pixels, 1, 1024, "pixels per core cycle", "Rate at which a partition's ROP writes or resolves colours");
+  k.number("rop.blend_pixels", c.rop.blendPixels, 1, 1024, "pixels per core cycle", "The same with blending");
+  k.number("rop.depth_samples", c.rop.depthSamples, 1, 1024, "samples per core cycle", "Rate at which it tests depth and stencil before shading");
+  k.powerOfTwo("rop.cache_bytes", c.rop.cacheBytes, 1024, kMiB, "bytes", "Its cache for colours, and as much for depths, in immediate mode");
+  k.number("rop.warps", c.rop.warps, 1, 4096, "warps", "Warps of pixels that it can have waiting, being shaded, or being put back in order");
+
+  k.powerOfTwo("tiler.tile_size", c.tiler.tileSize, 8, 64, "pixels", "Side of a tile");
+  k.number("tiler.buffers", c.tiler.buffers, 1, 256, "tiles", "Tiles that each ROP holds on the chip");
+  k.flag("tiler.hidden_surface_removal", c.tiler.hiddenSurfaceRemoval, "Opaque fragments wait until it is known which are visible; needs `rop.early_depth`");
+  k.powerOfTwo("tiler.cache_bytes", c.tiler.cacheBytes, 256, kMiB, "bytes", "Cache through which the tiles' lists and vertices are read back");
 }
 
 void addCosts(KeyList& k, Config& c) {
@@ -308,8 +352,10 @@ void addSimulation(KeyList& k, Config& c) {
 
 std::vector<Key> keysOf(Config& config) {
   KeyList list(config.policies.get());
-  for (auto add : {addDevice, addFrontend, addSpa, addTextures, addMemory, addCosts, addSimulation})
+  for (auto add : {addDevice, addFrontend, addSpa, addTextures, addGraphics, addMemory, addL2,
+                   addCosts, addSimulation}) {
     add(list, config);
+  }
   return std::move(list.keys);
 }
 

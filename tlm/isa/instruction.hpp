@@ -82,6 +82,12 @@ enum class Opcode : std::uint8_t {
   Tex,      // d = the first channels of the texture that [a] describes, at the coordinates b
   Call,     // guarded lanes go to a; the path goes on when all of them have returned
   Ret,      // outside any call it is Exit
+  Ipa,      // d = b times the plane at offset a of the lane's primitive, taken at the lane's pixel
+  Ddx,      // d = a of the quad's right lane less a of its left one, in the lane's row
+  Ddy,      // d = a of the upper lane less a of the lower one, in the lane's column
+  Hadd,     // Hadd, Hmul, Hfma: IEEE half precision, on both halves of each word
+  Hmul,
+  Hfma,
   Count
 };
 
@@ -190,6 +196,9 @@ enum class Shuffle : std::uint8_t { Index, Up, Down, Butterfly };
 enum class Shape : std::uint8_t { Line, Plane, Volume, Cube, Lines, Planes, Cubes };
 // A gather gives one channel of each of the four texels that a linear filter would blend.
 enum class Gather : std::uint8_t { None, Red, Green, Blue, Alpha };
+// Which mipmap level a fetch reads: the first, the one that its quad's coordinates call for, that
+// plus a bias, or a given one. A bias or a given level is the fourth register of the coordinates.
+enum class Level : std::uint8_t { Base, Implicit, Biased, Explicit };
 
 constexpr unsigned bytesOf(Type type) {
   switch (type) {
@@ -225,6 +234,7 @@ struct Modifiers {
   bool isVolatile = false;
   Shape shape = Shape::Line;
   Gather gather = Gather::None;
+  Level level = Level::Base;
 
   bool operator==(const Modifiers&) const = default;
 };

@@ -16,7 +16,9 @@ struct Dim3 {
   [[nodiscard]] std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
 };
 
-// What the SMs know of a running kernel. Addresses are virtual.
+enum class Stage : std::uint8_t { Compute, Vertex, Geometry, Fragment };
+
+// What the SMs know of a running kernel, or of one shader of a draw. Addresses are virtual.
 struct Launch {
   std::uint64_t serial = 0;  // differs from launch to launch, and is never 0
   Dim3 grid{};
@@ -37,6 +39,7 @@ struct Launch {
   std::uint64_t constantsAddress = 0;  // aligned and readable like the code
   unsigned constantsBytes = 0;
   std::uint64_t globalsAddress = 0;
+  Stage stage = Stage::Compute;
 };
 
 enum class FaultKind : std::uint8_t {

@@ -93,6 +93,10 @@ Reason checkCombination(const Instruction& instruction) {
   if (instruction.opcode == Opcode::Isetp && modifiers.compare > Compare::Ge) {
     return "integers are never unordered";
   }
+  if (instruction.opcode == Opcode::Ipa &&
+      (space != Kind::Shared || instruction.src[0].index != kZeroRegister)) {
+    return "a plane is named by an offset in shared memory, without a register";
+  }
   if (instruction.opcode == Opcode::Atom) return checkAtomic(instruction);
   if (instruction.opcode == Opcode::Cvt) return checkConversion(modifiers);
   if (instruction.opcode == Opcode::Tex) return checkTexture(instruction);

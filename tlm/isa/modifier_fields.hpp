@@ -30,6 +30,7 @@ inline constexpr auto kShuffleNames =
 inline constexpr auto kShapeNames =
     std::to_array<std::string_view>({"1d", "2d", "3d", "cube", "a1d", "a2d", "acube"});
 inline constexpr auto kGatherNames = std::to_array<std::string_view>({"", "r", "g", "b", "a"});
+inline constexpr auto kLevelNames = std::to_array<std::string_view>({"", "quad", "bias", "lod"});
 
 // Calls visit(field, member) for each, in the order of the encoding.
 template <class MaybeConstModifiers, class Visit>
@@ -53,6 +54,7 @@ void forEachModifier(MaybeConstModifiers& modifiers, Visit visit) {
   visit(Field{kVolatile, "volatile"}, modifiers.isVolatile);
   visit(Field{kType, "type", 5, kTypeNames}, modifiers.type);
   visit(Field{kSourceType, "source type", 5, kTypeNames}, modifiers.sourceType);
+  visit(Field{kLevel, "level", 3, kLevelNames}, modifiers.level);
 }
 
 }  // namespace warploom::isa

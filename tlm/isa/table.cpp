@@ -72,9 +72,15 @@ constexpr auto kTable = std::to_array<OpcodeInfo>({
     {Trap,   "trap",   Unit::Control, {},     {}},
     {Bsync,  "bsync",  Unit::Control, {},     {T, T}},
     {Barrive, "barrive", Unit::Control, {},   {T, T}},
-    {Tex,    "tex",    Unit::Texture, {T},    {A, Slot::Coordinates}, kAccess | kSourceType | kShape | kGather},
+    {Tex,    "tex",    Unit::Texture, {T},    {A, Slot::Coordinates}, kAccess | kSourceType | kShape | kGather | kLevel},
     {Call,   "call",   Unit::Control, {},     {Slot::Target}},
     {Ret,    "ret",    Unit::Control, {},     {}},
+    {Ipa,    "ipa",    Unit::Sfu,     {W},    {A, F}},
+    {Ddx,    "ddx",    Unit::Sp,      {W},    {W},       0, 1},
+    {Ddy,    "ddy",    Unit::Sp,      {W},    {W},       0, 1},
+    {Hadd,   "hadd",   Unit::Sp,      {W},    {N, N}},
+    {Hmul,   "hmul",   Unit::Sp,      {W},    {N, N}},
+    {Hfma,   "hfma",   Unit::Sp,      {W},    {N, N, N}},
 });
 // clang-format on
 
@@ -101,7 +107,8 @@ unsigned widthOf(Slot slot, const Operand& operand, const Modifiers& modifiers) 
     case Slot::Double: return 2;
     case Slot::Typed: return registersOf(modifiers.type);
     case Slot::Converted: return registersOf(modifiers.sourceType);
-    case Slot::Coordinates: return registersOf(modifiers.shape);
+    case Slot::Coordinates:
+      return modifiers.level >= Level::Biased ? 4 : registersOf(modifiers.shape);
     default: return 1;
   }
 }

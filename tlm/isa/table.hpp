@@ -26,7 +26,7 @@ enum class Slot : std::uint8_t {
   Address,
   Target,
   Literal,
-  Coordinates,  // registers only: 1, 2 or 4, as the shape modifier needs
+  Coordinates,  // registers only: 1, 2 or 4, as the shape and level modifiers need
 };
 
 constexpr bool takesAbsolute(Slot slot) {
@@ -59,6 +59,7 @@ enum : std::uint32_t {
   kVolatile = 1U << 14,
   kShape = 1U << 15,
   kGather = 1U << 16,
+  kLevel = 1U << 17,
 };
 }
 

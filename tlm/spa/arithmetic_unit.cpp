@@ -20,6 +20,8 @@ ArithmeticTiming ArithmeticTiming::ofSfu(const Config& config) {
   timing.occupancy_[static_cast<std::size_t>(isa::Opcode::Fmul)] = std::max<unsigned>(
       config.sm.sfuMulInterval,
       divideRoundingUp(config.sm.warpSize, config.sm.sfus * config.sm.sfuMulLanes));
+  timing.occupancy_[static_cast<std::size_t>(isa::Opcode::Ipa)] =
+      divideRoundingUp(config.sm.warpSize, config.sm.sfus * config.sm.sfuSamples);
   return timing;
 }
 

@@ -1,5 +1,6 @@
 #include "tlm/spa/executor.hpp"
 
+#include "tlm/isa/warp/interpolation.hpp"
 #include "tlm/spa/arithmetic_unit.hpp"
 
 namespace warploom {
@@ -115,6 +116,13 @@ Executor::Calculation Executor::calculate(const Decoded& decoded, isa::Warp& war
 // Returns the cycles that bank conflicts add.
 unsigned Executor::readSharedOperand(const Decoded& decoded, isa::Warp& warp, isa::LaneMask mask,
                                      Cycle now) {
+  // The SFUs have a path of their own to the planes.
+  if (decoded.instruction.opcode == isa::Opcode::Ipa) [[unlikely]] {
+    const isa::Fault fault =
+        isa::interpolate(decoded.instruction, warp, mask, shared_.words.data());
+    if (fault) state_.raise(warp.locate(fault, warp.path.pc));
+    return 0;
+  }
   if (mask == 0 || !isResolved(accesses_.resolveOperand(decoded, decoded.sharedSource, warp, mask,
                                                         shared_.words.data()),
                                warp)) {

@@ -103,7 +103,7 @@ Wait Pipeline::waitOf(Warp& warp, Cycle now) {
 }
 
 bool Pipeline::fetchNext(Warp& warp, Cycle now) {
-  isa::Program& program = state_.program;
+  isa::Program& program = *warp.block->program;
   Slot& slot = slots_[warp.slot];
   const isa::Pc pc = warp.path.pc;
   slot.next = program.find(pc);
@@ -127,7 +127,7 @@ bool Pipeline::fetchGroup(Warp& warp, isa::Pc pc, Cycle now) {
   if (slot.isFetching) return false;
 
   slot.fetchingPc = pc;
-  state_.program.describeFetch(pc, slot.fetchBuffer, fetchAccess_);
+  warp.block->program->describeFetch(pc, slot.fetchBuffer, fetchAccess_);
   WarpOperation& operation = dispatcher_.newOperation(Purpose::Fetch, warp, nullptr, now);
   operation.accesses = {&fetchAccess_, 1};
   const Cycle arrivesAt = dispatcher_.send(dispatcher_.instructions, operation);
@@ -139,27 +139,27 @@ bool Pipeline::fetchGroup(Warp& warp, isa::Pc pc, Cycle now) {
   }
   dispatcher_.recycle(operation);
   slot.notBefore = std::max(slot.notBefore, {arrivesAt, Counter::CyclesFetch});
-  finishFetch(slot);
+  finishFetch(slot, *warp.block->program);
   return true;
 }
 
 // Asks for the next line once a warp has entered this one, unless that was just done.
 void Pipeline::prefetchAfter(Warp& warp, isa::Pc pc, Cycle now) {
   const isa::Pc ahead = pc - pc % isa::Program::kFetchWords + lineWords_;
-  if (pc % lineWords_ >= isa::Program::kFetchWords || !state_.program.contains(ahead) ||
+  if (pc % lineWords_ >= isa::Program::kFetchWords || !warp.block->program->contains(ahead) ||
       std::exchange(prefetchedPc_, ahead) == ahead) {
     return;
   }
-  state_.program.describeFetch(ahead, prefetched_, fetchAccess_);
+  warp.block->program->describeFetch(ahead, prefetched_, fetchAccess_);
   WarpOperation& operation = dispatcher_.newOperation(Purpose::Prefetch, warp, nullptr, now);
   operation.accesses = {&fetchAccess_, 1};
   if (dispatcher_.send(dispatcher_.instructions, operation) != kNever)
     dispatcher_.recycle(operation);
 }
 
-void Pipeline::finishFetch(Slot& slot) {
+void Pipeline::finishFetch(Slot& slot, isa::Program& program) {
   const isa::Pc group = slot.fetchingPc / isa::Program::kFetchWords;
-  state_.program.supply(slot.fetchingPc, slot.fetchBuffer);
+  program.supply(slot.fetchingPc, slot.fetchBuffer);
   slot.fetchedGroups[group % 2] = group;
   slot.isFetching = false;
 }
@@ -178,7 +178,7 @@ void Pipeline::execute(Warp& warp, Cycle now) {
   }
 
   issued(warp, decoded);
-  state_.instructions.add(decoded, warp.path.active, mask);
+  state_.instructions.add(decoded, warp, mask);
   if (decoded.readsClock)
     slot.notBefore =
         std::max(slot.notBefore, {now + config_.clockLatency, Counter::CyclesDependency});
@@ -263,7 +263,7 @@ void Pipeline::receive(const WarpOperation& operation, Cycle now) {
     --slot.lateReads;
   }
   switch (operation.purpose) {
-    case Purpose::Fetch: finishFetch(slot); break;
+    case Purpose::Fetch: finishFetch(slot, *warp.block->program); break;
     case Purpose::Prefetch: break;
     case Purpose::ConstantOperand:
       slot.awaitsConstant = false;

@@ -60,7 +60,7 @@ class Pipeline {
   bool fetchNext(isa::Warp& warp, Cycle now);
   bool fetchGroup(isa::Warp& warp, isa::Pc pc, Cycle now);
   void prefetchAfter(isa::Warp& warp, isa::Pc pc, Cycle now);
-  void finishFetch(Slot& slot);
+  static void finishFetch(Slot& slot, isa::Program& program);
   void execute(isa::Warp& warp, Cycle now);
   void calculate(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask, Cycle now);
   void access(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask, Cycle now);

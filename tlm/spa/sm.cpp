@@ -15,6 +15,7 @@ std::unique_ptr<OperationTarget> makeSp(const Chip& chip, unsigned sm, SpMaker* 
 Sm::Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, SpMaker* spMaker)
     : Clocked(name, chip.shader),
       work("work", *this, LinkShape::pipeline(1 + chip.config.clock.synchroniserCycles, 1)),
+      shading("shading", *this, LinkShape::pipeline(1 + chip.config.clock.synchroniserCycles, 1)),
       memory("memory", kMemorySockets),
       textures("textures"),
       chip_(chip),
@@ -69,7 +70,7 @@ std::vector<WarpView> Sm::warps() {
   std::vector<WarpView> views;
   for (const unsigned slot : isa::BitsOf(state_.residents.running())) {
     const isa::Warp& warp = state_.residents[slot];
-    WarpView view{&warp, state_.program.find(warp.path.pc), std::nullopt};
+    WarpView view{&warp, warp.block->program->find(warp.path.pc), std::nullopt};
     if (chip_.mode == Mode::Fast) {
       if (!isa::Interpreter::canRun(warp)) view.waitsFor = Counter::CyclesBarrier;
     } else if (const Wait wait = pipeline_.queue().waitOf(slot); wait.until() > clock().now()) {
@@ -101,29 +102,39 @@ bool Sm::peek(std::uint64_t address, std::span<std::uint8_t> bytes) {
 
 Cycle Sm::tick(Cycle now) {
   pipeline_.beginCycle(now);
-  if (WorkItem* item = work.peekRequest(now)) {
-    work.popRequest();
-    take(*item, now);
+  if (std::min(work.nextRequestAt(), shading.nextRequestAt()) <= now) {
+    distributor_ = work.nextRequestAt() <= now ? &work : &shading;
+    WorkItem& item = *distributor_->peekRequest(now);
+    distributor_->popRequest();
+    take(item, now);
   }
   pipeline_.issue(now);
   if (state_.fault) endAllWarps(now);
   retireBlocks();
-  if (!answers_.empty() && work.canRespond(now)) {
-    work.respond(*answers_.front());
-    answers_.erase(answers_.begin());
-  }
-  return std::min({pipeline_.endCycle(now), work.nextRequestAt(),
-                   answers_.empty() ? kNever : work.nextRespondAt()});
+  if (!answers_.empty() && distributor_->canRespond(now)) respond(now);
+  return std::min({pipeline_.endCycle(now), work.nextRequestAt(), shading.nextRequestAt(),
+                   answers_.empty() ? kNever : distributor_->nextRespondAt()});
+}
+
+// A shader's outputs hold the port for as long as they take to leave.
+void Sm::respond(Cycle now) {
+  WorkItem& item = *answers_.front();
+  answers_.erase(answers_.begin());
+  const unsigned cycles = divideRoundingUp(item.outputBytes, chip_.config.spa.portBytes);
+  distributor_->respond(item,
+                        cycles <= 1 ? sc_core::SC_ZERO_TIME : clock().until(now + cycles - 1));
 }
 
 void Sm::take(WorkItem& item, Cycle now) {
   switch (item.kind) {
-    case WorkItem::Kind::Block: startBlock(item, now); return;
+    case WorkItem::Kind::Block:
+    case WorkItem::Kind::Shade: startBlock(item, now); return;
     case WorkItem::Kind::Drain: drains_.push_back(&item); return;
     case WorkItem::Kind::Abort: endAllWarps(now); break;
     case WorkItem::Kind::InvalidateInstructions:
       instructions_.invalidate();
       state_.program.invalidate();
+      state_.shaders.clear();
       break;
     case WorkItem::Kind::InvalidateData: constants_.invalidate(); break;
   }
@@ -135,10 +146,9 @@ void Sm::startBlock(WorkItem& item, Cycle now) {
     answer(item);
     return;
   }
-  if (assignments_.empty()) state_.program.select(*item.launch);
-  isa::Block& block = state_.residents.admit(*item.launch, item.block);
+  isa::Block& block =
+      item.kind == WorkItem::Kind::Shade ? admitShaderWarp(item) : admitKernelBlock(item);
   assignments_.push_back({&block, &item});
-  ++state_.counters[Counter::Blocks];
   admitted(block);
   if (chip_.mode == Mode::Fast) {
     fastCore_.resume();
@@ -146,6 +156,24 @@ void Sm::startBlock(WorkItem& item, Cycle now) {
     for (const unsigned slot : isa::BitsOf(block.warps))
       pipeline_.start(state_.residents[slot], now);
   }
+}
+
+isa::Block& Sm::admitKernelBlock(const WorkItem& item) {
+  if (assignments_.empty()) state_.program.select(*item.launch);
+  ++state_.counters[Counter::Blocks];
+  return state_.residents.admit(*item.launch, state_.program, item.block);
+}
+
+isa::Block& Sm::admitShaderWarp(const WorkItem& item) {
+  const isa::Launch& launch = *item.launch;
+  const std::tuple key(launch.codeAddress, launch.codeWords, launch.registersPerThread);
+  isa::Program& program = state_.shaders.try_emplace(key, chip_.config.sm.warpSize).first->second;
+  program.select(launch);
+  isa::Block& block = state_.residents.admit(launch, program, item.block);
+  block.shared.swap(*item.buffer);
+  isa::Warp& warp = state_.residents[isa::lowestBit(block.warps)];
+  warp.live = warp.path.active = isa::firstLanes(item.lanes);
+  return block;
 }
 
 void Sm::endAllWarps(Cycle now) {
@@ -161,8 +189,7 @@ void Sm::retireBlocks() {
   if (held != state_.residents.occupied()) {
     std::erase_if(assignments_, [&](const Assignment& assignment) {
       if ((assignment.block->warps & held) != 0) return false;
-      state_.residents.release(*assignment.block);
-      answer(*assignment.item);
+      retire(assignment);
       return true;
     });
   }
@@ -171,6 +198,20 @@ void Sm::retireBlocks() {
     drains_.clear();
     state_.fault = {};
   }
+}
+
+void Sm::retire(const Assignment& assignment) {
+  auto& [block, item] = assignment;
+  if (item->kind == WorkItem::Kind::Shade) {
+    const isa::Stage stage = item->launch->stage;
+    state_.counters[stage == isa::Stage::Vertex     ? Counter::VertexInstructions
+                    : stage == isa::Stage::Geometry ? Counter::GeometryInstructions
+                                                    : Counter::PixelInstructions] +=
+        state_.residents[isa::lowestBit(block->warps)].instructions;
+    block->shared.swap(*item->buffer);
+  }
+  state_.residents.release(*block);
+  answer(*item);
 }
 
 void Sm::answer(WorkItem& item) {

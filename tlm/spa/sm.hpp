@@ -30,6 +30,7 @@ class Sm : public Clocked {
   enum MemorySocket : std::uint8_t { kData, kConstants, kInstructions, kUntimed, kMemorySockets };
 
   TargetPort<WorkProtocol> work;
+  TargetPort<WorkProtocol> shading;  // never in use at the same time as `work`
   sc_core::sc_vector<MemoryInitiatorSocket> memory;
   tlm::tlm_initiator_socket<32, OperationProtocol> textures;  // to the TPC's texture unit
 
@@ -65,6 +66,10 @@ class Sm : public Clocked {
   Cycle tick(Cycle now) override;
   void take(WorkItem& item, Cycle now);
   void startBlock(WorkItem& item, Cycle now);
+  isa::Block& admitKernelBlock(const WorkItem& item);
+  isa::Block& admitShaderWarp(const WorkItem& item);
+  void retire(const Assignment& assignment);
+  void respond(Cycle now);
   void endAllWarps(Cycle now);
   void retireBlocks();
   void answer(WorkItem& item);
@@ -82,6 +87,7 @@ class Sm : public Clocked {
   ReadOnlyCache instructions_;
   FastCore fastCore_;
 
+  TargetPort<WorkProtocol>* distributor_ = &work;  // the port of the latest item
   std::vector<Assignment> assignments_;
   std::vector<WorkItem*> drains_;
   std::vector<WorkItem*> answers_;

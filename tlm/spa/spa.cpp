@@ -7,6 +7,7 @@ namespace warploom {
 Spa::Spa(const sc_core::sc_module_name& name, const Chip& chip, SpMaker* spMaker)
     : sc_module(name),
       work("work", chip.config.smCount()),
+      shading("shading", chip.config.smCount()),
       memory("memory", chip.config.spa.tpcs),
       constants("constants"),
       tpcs_("tpc"),
@@ -28,8 +29,10 @@ Spa::Spa(const sc_core::sc_module_name& name, const Chip& chip, SpMaker* spMaker
   }
   constantL3_->memory.bind(constants);
   const unsigned smsPerTpc = chip.config.spa.smsPerTpc;
-  for (std::size_t sm = 0; sm < work.size(); ++sm)
+  for (std::size_t sm = 0; sm < work.size(); ++sm) {
     work[sm].bind(tpcs_[sm / smsPerTpc].work[sm % smsPerTpc]);
+    shading[sm].bind(tpcs_[sm / smsPerTpc].shading[sm % smsPerTpc]);
+  }
 }
 
 Spa::~Spa() = default;

@@ -20,6 +20,7 @@ class Tpc;
 class Spa : public sc_core::sc_module, public CacheControl {
  public:
   sc_core::sc_vector<WorkTargetSocket> work;         // one for each SM
+  sc_core::sc_vector<WorkTargetSocket> shading;      // likewise
   sc_core::sc_vector<MemoryInitiatorSocket> memory;  // one for each TPC
   MemoryInitiatorSocket constants;  // the misses of the constant L3, in the core clock
 

@@ -5,6 +5,7 @@ namespace warploom {
 Tpc::Tpc(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, SpMaker* spMaker)
     : sc_module(name),
       work("work", chip.config.spa.smsPerTpc),
+      shading("shading", chip.config.spa.smsPerTpc),
       memory("memory"),
       constants("constants"),
       sms_("sm"),
@@ -27,6 +28,7 @@ Tpc::Tpc(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, 
   });
   for (std::size_t sm = 0; sm < sms_.size(); ++sm) {
     work[sm].bind(sms_[sm].work);
+    shading[sm].bind(sms_[sm].shading);
     sms_[sm].textures.bind(textureUnit_.inputs[sm].operations);
     const std::size_t first = sm * kInputsPerSm;
     sms_[sm].memory[Sm::kData].bind(port_.inputs[first]);

@@ -14,7 +14,8 @@ class Tpc : public sc_core::sc_module {
   // Each SM has so many inputs of the port, and as many of the cache.
   static constexpr unsigned kInputsPerSm = 2;
 
-  sc_core::sc_vector<WorkTargetSocket> work;  // one for each SM
+  sc_core::sc_vector<WorkTargetSocket> work;     // one for each SM
+  sc_core::sc_vector<WorkTargetSocket> shading;  // likewise
   MemoryInitiatorSocket memory;
   MemoryInitiatorSocket constants;  // the misses of that cache
 

@@ -33,7 +33,7 @@ policy::Warps::Warp WarpPicker::at(unsigned slot) const {
   if (!holds(running(), slot))
     throw std::out_of_range("no warp is running in slot " + std::to_string(slot));
   const isa::Warp& warp = state_.residents[slot];
-  const isa::Decoded* next = state_.program.find(warp.path.pc);
+  const isa::Decoded* next = warp.block->program->find(warp.path.pc);
   return {.block = warp.block->warps,
           .indexInBlock = warp.indexInBlock,
           .pc = warp.path.pc,

@@ -23,7 +23,9 @@ inline bool isBarrier(const Instruction& instruction) {
 inline bool isConvergent(const Instruction& instruction) {
   using enum isa::Opcode;
   return isBarrier(instruction) || instruction.opcode == Vote || instruction.opcode == Shfl ||
-         instruction.opcode == Call;
+         instruction.opcode == Call || instruction.opcode == Ddx || instruction.opcode == Ddy ||
+         instruction.modifiers.level == isa::Level::Implicit ||
+         instruction.modifiers.level == isa::Level::Biased;
 }
 
 // It stays even if nothing uses its results.

@@ -62,9 +62,30 @@ void shuffle(const Instruction&, LaneOperands& operands) {
   operands.predicateResult = inRange;
 }
 
+// Lanes that differ in `kStep` are neighbours. They count whether they are active or not.
+template <unsigned kStep>
+void differentiate(const Instruction&, LaneOperands& operands) {
+  std::array<std::uint32_t, kMaxLanes> first;
+  std::array<std::uint32_t, kMaxLanes> second;
+  for (unsigned lane = 0; lane < operands.lanes; ++lane) {
+    first[lane] = operands.source[0][lane & ~kStep];
+    second[lane] = operands.source[0][lane | kStep];
+  }
+  static const Instruction subtraction{
+      .opcode = Opcode::Fadd,
+      .src = {reg(0), {.kind = OperandKind::Register, .negate = true}},
+      .modifiers = {.flush = true}};
+  static const LaneFunction subtract = laneFunction(subtraction);
+  LaneOperands neighbours = operands;
+  neighbours.source = {second.data(), first.data()};
+  subtract(subtraction, neighbours);
+}
+
 }  // namespace
 
 LaneFunction crossLaneFunction(const Instruction& instruction) {
+  if (instruction.opcode == Opcode::Ddx) return differentiate<1>;
+  if (instruction.opcode == Opcode::Ddy) return differentiate<2>;
   if (instruction.opcode == Opcode::Plop) return combinePredicates;
   if (instruction.opcode == Opcode::Vote) return vote;
   if (instruction.opcode != Opcode::Shfl) return nullptr;

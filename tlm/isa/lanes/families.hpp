@@ -16,7 +16,7 @@ namespace avx512 {
 LaneFunction vectorFunction(const Instruction& instruction);
 }
 
-// Plop, Vote and Shfl.
+// Plop, Vote, Shfl, Ddx and Ddy.
 LaneFunction crossLaneFunction(const Instruction& instruction);
 
 // Any Cvt, Dadd, Dmul or Dfma, one lane at a time.

@@ -19,9 +19,11 @@ struct InstructionCounts {
   std::uint64_t divergentBranches = 0;
   std::uint64_t barriers = 0;
 
-  void add(const Decoded& decoded, LaneMask active, LaneMask guarded) {
+  void add(const Decoded& decoded, Warp& warp, LaneMask guarded) {
+    const LaneMask active = warp.path.active;
     const unsigned activeLanes = countBits(active);
     const unsigned guardedLanes = guarded == active ? activeLanes : countBits(guarded);
+    ++warp.instructions;
     ++warpInstructions;
     threadInstructions += activeLanes;
     fp32Operations += decoded.fp32Operations * guardedLanes;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "tlm/isa/texture/untimed_fetch.hpp"
+#include "tlm/isa/warp/interpolation.hpp"
 
 namespace warploom::isa {
 namespace {
@@ -24,11 +25,12 @@ Fault Interpreter::runSlice(Warp& warp, std::uint64_t& clock, unsigned cyclesPer
 template <class Observe>
 Fault Interpreter::run(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstruction,
                        const Observe& observe) {
+  Program& program = *warp.block->program;
   bool hasLoaded = false;
   for (unsigned left = kSliceInstructions; left != 0; --left) {
     const Pc pc = warp.path.pc;
-    const Decoded* decoded = program_.find(pc);
-    if (decoded == nullptr) decoded = fetch(pc);
+    const Decoded* decoded = program.find(pc);
+    if (decoded == nullptr) decoded = fetch(program, pc);
     bool goesOn = decoded != nullptr;
     if (goesOn) {
       // On a chip the other warps run while a load is under way, and some programs rely on it.
@@ -38,7 +40,7 @@ Fault Interpreter::run(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstr
       }
       observe(warp, *decoded);
       const LaneMask mask = guardedLanes(*decoded, warp);
-      counts_.add(*decoded, warp.path.active, mask);
+      counts_.add(*decoded, warp, mask);
       clock += cyclesPerInstruction;
       if (decoded->unit == Unit::Control) {
         goesOn = control(*decoded, warp, mask);
@@ -58,21 +60,21 @@ Fault Interpreter::run(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstr
   return {};
 }
 
-const Decoded* Interpreter::fetch(Pc pc) {
-  if (program_.contains(pc)) {
-    if (!fetchGroup(pc) || !fetchGroup(program_.lastWordOf(pc))) return nullptr;
-    if (const Decoded* decoded = program_.decode(pc)) return decoded;
+const Decoded* Interpreter::fetch(Program& program, Pc pc) {
+  if (program.contains(pc)) {
+    if (!fetchGroup(program, pc) || !fetchGroup(program, program.lastWordOf(pc))) return nullptr;
+    if (const Decoded* decoded = program.decode(pc)) return decoded;
   }
   fault_.kind = FaultKind::IllegalInstruction;
   return nullptr;
 }
 
-bool Interpreter::fetchGroup(Pc pc) {
+bool Interpreter::fetchGroup(Program& program, Pc pc) {
   Program::FetchBuffer buffer{};
   Access access;
-  program_.describeFetch(pc, buffer, access);
+  program.describeFetch(pc, buffer, access);
   fault_ = memory_.perform(access);
-  program_.supply(pc, buffer);
+  program.supply(pc, buffer);
   return !fault_;
 }
 
@@ -92,6 +94,10 @@ inline bool Interpreter::readOperand(const Decoded& decoded, unsigned position, 
                                      Row& row) {
   if (position == Decoded::kAbsent) return true;
   operands_.source[position] = row.words.data();
+  if (decoded.instruction.opcode == Opcode::Ipa && position == 0) [[unlikely]] {
+    fault_ = interpolate(decoded.instruction, warp, operands_.mask, row.words.data());
+    return !fault_;
+  }
   return perform(
       accesses_.resolveOperand(decoded, position, warp, operands_.mask, row.words.data()), warp);
 }

@@ -18,9 +18,8 @@ class GlobalMemory {
 // Runs an SM's warps without timing: the engine of fast mode.
 class Interpreter {
  public:
-  Interpreter(Residents& residents, Program& program, InstructionCounts& counts,
-              GlobalMemory& memory)
-      : residents_(residents), program_(program), counts_(counts), memory_(memory) {}
+  Interpreter(Residents& residents, InstructionCounts& counts, GlobalMemory& memory)
+      : residents_(residents), counts_(counts), memory_(memory) {}
 
   // Runs the warp until it finishes, waits at a barrier or has used up a slice, so that warps that
   // poll each other all make progress. `clock` advances by `cyclesPerInstruction`.
@@ -38,8 +37,8 @@ class Interpreter {
   template <class Observe>
   Fault run(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstruction,
             const Observe& observe);
-  const Decoded* fetch(Pc pc);
-  bool fetchGroup(Pc pc);
+  const Decoded* fetch(Program& program, Pc pc);
+  bool fetchGroup(Program& program, Pc pc);
   bool calculate(const Decoded& decoded, Warp& warp, LaneMask mask, std::uint64_t clock);
   bool readOperand(const Decoded& decoded, unsigned position, Warp& warp, Row& row);
   bool perform(FaultKind resolved, Warp& warp);
@@ -49,7 +48,6 @@ class Interpreter {
   Row shared_;
   Row constant_;
   Residents& residents_;
-  Program& program_;
   InstructionCounts& counts_;
   GlobalMemory& memory_;
   Accesses accesses_;

@@ -36,12 +36,13 @@ Residents::Residents(const Shape& shape, unsigned sm)
   }
 }
 
-Block& Residents::admit(const Launch& launch, Dim3 index) {
+Block& Residents::admit(const Launch& launch, Program& program, Dim3 index) {
   if (launch.block != tabulated_) tabulateThreads(launch.block);
 
   Block& block = blocks_.at(lowestBit(~occupiedBlocks_));
   occupiedBlocks_ |= bit(block.slot);
   block.launch = &launch;
+  block.program = &program;
   block.index = index;
   block.shared.resize(
       std::max<std::size_t>(launch.sharedBytes, kParameterOffset + launch.parameters.size()));
@@ -118,6 +119,7 @@ void Residents::start(Warp& warp, Block& block, unsigned indexInBlock) {
   const unsigned firstThread = indexInBlock * lanes_;
   warp.block = &block;
   warp.indexInBlock = indexInBlock;
+  warp.instructions = 0;
   warp.live = firstLanes(lanes_) & firstLanes(launch.block.volume() - firstThread);
   warp.path = {.active = warp.live};
   warp.divergence->reset();

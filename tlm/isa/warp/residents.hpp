@@ -20,8 +20,8 @@ class Residents {
 
   Residents(const Shape& shape, unsigned sm);
 
-  // There must be slots for it, and no block of another launch.
-  Block& admit(const Launch& launch, Dim3 index);
+  // There must be slots for it, and no block of another size.
+  Block& admit(const Launch& launch, Program& program, Dim3 index);
   void release(Block& block);
 
   // These two return the warps that may now leave a barrier.

@@ -25,8 +25,11 @@ struct Barrier {
   unsigned expected = 0;  // 0 stands for every warp that still runs
 };
 
+class Program;
+
 struct Block {
   const Launch* launch = nullptr;
+  Program* program = nullptr;
   Dim3 index;
   unsigned slot = 0;
   unsigned sm = 0;
@@ -47,7 +50,8 @@ struct Warp {
   unsigned lanes = 0;
   unsigned slot = 0;
   unsigned indexInBlock = 0;
-  unsigned barrier = 0;  // while it waits at one
+  unsigned barrier = 0;            // while it waits at one
+  std::uint64_t instructions = 0;  // since it started
   Block* block = nullptr;
   std::array<const std::uint32_t*, 3> threadIndex{};
   std::uint64_t localAddress = 0;

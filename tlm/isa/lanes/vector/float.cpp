@@ -128,6 +128,8 @@ LaneFunction flushableFunction(const Instruction& instruction) {
 
 LaneFunction floatFunction(const Instruction& instruction) {
   if (instruction.opcode == Opcode::Fmad) return arithmetic<TeslaMultiplyAdd, true>(instruction);
+  // Its operand arrives already taken at the pixel.
+  if (instruction.opcode == Opcode::Ipa) return arithmetic<Multiply, true>(instruction);
   return instruction.modifiers.flush ? flushableFunction<true>(instruction)
                                      : flushableFunction<false>(instruction);
 }
