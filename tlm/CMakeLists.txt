@@ -6,6 +6,7 @@ add_subdirectory(base)
 add_subdirectory(memory)
 add_subdirectory(spa)
 add_subdirectory(frontend)
+add_subdirectory(graphics)
 
 warploom_library(chosen_policy
   SOURCES chosen_policy.cpp
@@ -14,4 +15,4 @@ warploom_library(chosen_policy
 warploom_library(gpu
   SOURCES gpu.cpp
   PUBLIC warploom_base
-  PRIVATE warploom_frontend warploom_memory warploom_spa)
+  PRIVATE warploom_frontend warploom_graphics warploom_memory warploom_spa)

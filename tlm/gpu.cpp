@@ -6,13 +6,14 @@
 #include "tlm/base/chip.hpp"
 #include "tlm/config/load.hpp"
 #include "tlm/frontend/front_end.hpp"
+#include "tlm/graphics/graphics.hpp"
 #include "tlm/memory/memory_system.hpp"
 #include "tlm/spa/spa.hpp"
 
 namespace warploom {
 namespace {
 
-enum CoreClient : unsigned { kWindow, kCopies, kConstants, kCoreClients };
+enum CoreClient : unsigned { kWindow, kCopies, kConstants, kFirstGraphicsClient };
 
 // An integrator may have changed the fields since they were loaded.
 void check(const Config& config, const std::vector<unsigned>& externalDrams) {
@@ -37,11 +38,14 @@ struct Gpu::Units {
       : chip(config, mode),
         frontEnd("front_end", chip),
         spa("spa", chip, spMaker),
-        memory("memory", chip, config.spa.tpcs, kCoreClients, externalDrams) {}
+        graphics("graphics", chip),
+        memory("memory", chip, config.spa.tpcs, kFirstGraphicsClient + graphics.memory.size(),
+               externalDrams) {}
 
   Chip chip;
   FrontEnd frontEnd;
   Spa spa;
+  Graphics graphics;
   MemorySystem memory;
 };
 
@@ -55,7 +59,7 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode,
       drams("dram", externalDrams.size()) {
   check(config, externalDrams);
   units_ = std::make_unique<Units>(config, mode, spMaker, externalDrams);
-  auto& [chip, frontEnd, spa, memory] = *units_;
+  auto& [chip, frontEnd, spa, graphics, memory] = *units_;
 
   registers.bind(frontEnd.registers);
   frontEnd.dma.bind(dma);
@@ -72,6 +76,12 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode,
   spa.memory.bind(memory.shaderPorts);
   spa.constants.bind(memory.corePorts[kConstants]);
   memory.host.bind(frontEnd.hostMemory);
+
+  frontEnd.graphics.bind(graphics.frames);
+  graphics.abort.bind(frontEnd.abortFrame);
+  graphics.sms.bind(spa.shading);
+  for (std::size_t i = 0; i < graphics.memory.size(); ++i)
+    graphics.memory[i].bind(memory.corePorts[kFirstGraphicsClient + i]);
 }
 
 Gpu::~Gpu() = default;
@@ -95,6 +105,7 @@ GpuCounters Gpu::counters() const {
                        .sms = units_->spa.counters(),
                        .partitions = units_->memory.partitionCounters()};
   counters.total += units_->spa.cacheCounters();
+  counters.total += units_->graphics.counters();
   counters.total += units_->memory.counters();
   for (const Counters& sm : counters.sms) counters.total += sm;
   return counters;
@@ -122,6 +133,18 @@ Probe<unsigned, isa::Dim3>& Gpu::blockStarted() {
 
 Probe<unsigned, isa::Dim3>& Gpu::blockFinished() {
   return units_->frontEnd.blockFinished();
+}
+
+Probe<RenderJob>& Gpu::frameStarted() {
+  return units_->graphics.frameStarted();
+}
+
+Probe<RenderJob>& Gpu::frameFinished() {
+  return units_->graphics.frameFinished();
+}
+
+Probe<unsigned, unsigned, unsigned>& Gpu::quadShaded() {
+  return units_->graphics.quadShaded();
 }
 
 Probe<CopyJob, sc_core::sc_time>& Gpu::copyStarted() {

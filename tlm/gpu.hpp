@@ -14,6 +14,7 @@
 namespace warploom {
 
 struct CopyJob;
+struct RenderJob;
 struct RingPacket;
 class SpMaker;
 
@@ -58,6 +59,11 @@ class Gpu : public sc_core::sc_module {
   Probe<unsigned, isa::Dim3>& blockFinished();
   Probe<CopyJob, sc_core::sc_time>& copyStarted();
   Probe<CopyJob, sc_core::sc_time>& copyFinished();
+  // Around a RENDER packet; and for each quad that is shaded, its lower left pixel and a bit for
+  // each pixel that is covered.
+  Probe<RenderJob>& frameStarted();
+  Probe<RenderJob>& frameFinished();
+  Probe<unsigned, unsigned, unsigned>& quadShaded();
 
  private:
   struct Units;

@@ -1,4 +1,4 @@
-// Copies, fills, launches and timestamps.
+// Copies, fills, launches, frames and timestamps.
 #include "firmware/driver/internal.h"
 
 WlStatus wlCopy(WlDevice* device, uint64_t to, uint64_t from, uint64_t bytes) {
@@ -67,14 +67,24 @@ static WlStatus provideLocalMemory(WlDevice* device, uint32_t bytesPerThread) {
   return wlAllocateAnywhere(device, &device->local, WL_DRIVER_ADDRESS, bytes);
 }
 
+static WlStatus prepareSms(WlDevice* device, uint32_t localBytes) {
+  const WlStatus status = provideLocalMemory(device, localBytes);
+  if (status != WL_OK) return status;
+  return wlInvalidate(device, device->selected->staleCaches | WL_INVALIDATE_DATA);
+}
+
+WlStatus wlRender(WlDevice* device, const WlRenderPacket* frame) {
+  WlRenderPacket packet = *frame;
+  packet.local = WL_DRIVER_ADDRESS;
+  const WlStatus status = prepareSms(device, packet.localBytes);
+  return status == WL_OK ? wlSubmit(device, WL_PACKET_RENDER, &packet, sizeof packet) : status;
+}
+
 WlStatus wlLaunch(WlDevice* device, const WlLaunchPacket* launch, const void* parameters) {
   if (launch->parameterBytes > WL_MAX_PARAMETER_BYTES) return WL_INVALID;
   WlLaunchPacket packet = *launch;
   packet.local = WL_DRIVER_ADDRESS;
-  WlStatus status = provideLocalMemory(device, packet.localBytes);
-  if (status == WL_OK) {
-    status = wlInvalidate(device, device->selected->staleCaches | WL_INVALIDATE_DATA);
-  }
+  WlStatus status = prepareSms(device, packet.localBytes);
   if (status == WL_OK) {
     status = wlAppend(device, WL_PACKET_LAUNCH, &packet, sizeof packet, parameters,
                       (size_t)packet.parameterBytes);

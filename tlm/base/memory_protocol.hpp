@@ -1,6 +1,3 @@
-// What a request is for, as far as the counters of DRAM traffic tell kinds apart.
-enum class Traffic : std::uint8_t { Other, Vertices, Colours, Depths, Bins };
-
 // Traffic between the GPU's clients and its partitions. It has the base protocol's four phases,
 // and a payload of its own because it needs atomics. Every request is answered, writes too.
 #pragma once
@@ -13,6 +10,9 @@ enum class Traffic : std::uint8_t { Other, Vertices, Colours, Depths, Bins };
 #include "tlm/isa/launch.hpp"
 
 namespace warploom {
+
+// What a request is for, as far as the counters of DRAM traffic tell kinds apart.
+enum class Traffic : std::uint8_t { Other, Vertices, Colours, Depths, Bins };
 
 struct MemoryRequest {
   static constexpr unsigned kMaxBytes = 128;

@@ -87,6 +87,9 @@ void validate(const Config& config) {
   validateSm(config);
   validateTextures(config);
   validateMemory(config);
+  require(config.graphics.vertexSms < config.smCount(),
+          "graphics.vertex_sms ({}) leaves none of the {} SMs for pixels",
+          config.graphics.vertexSms, config.smCount());
 }
 
 }  // namespace warploom

@@ -2,9 +2,9 @@
 
 #include <span>
 
+#include "tlm/base/engine.hpp"
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/pool.hpp"
-#include "tlm/frontend/engine.hpp"
 #include "tlm/frontend/place.hpp"
 
 namespace warploom {

@@ -38,6 +38,7 @@ CommandProcessor::CommandProcessor(const sc_core::sc_module_name& name, const Ch
       window("window"),
       copy("copy"),
       compute("compute"),
+      graphics("graphics"),
       mmu("mmu"),
       reset("reset"),
       abortCopy("abort_copy"),
@@ -129,7 +130,8 @@ EngineQueue* CommandProcessor::queueFor(const Packet& packet) {
   if (const auto* fields = std::get_if<WlInvalidatePacket>(&packet)) {
     return (fields->caches & ~WL_INVALIDATE_TLBS) != 0 ? &computeQueue_ : nullptr;
   }
-  if (std::holds_alternative<isa::Launch>(packet)) return &computeQueue_;
+  if (std::holds_alternative<isa::Launch>(packet) || std::holds_alternative<WlRenderPacket>(packet))
+    return &computeQueue_;
   if (std::holds_alternative<WlTimestampPacket>(packet)) {
     return copyQueue_.isIdle() ? &copyQueue_ : nullptr;
   }
@@ -188,6 +190,18 @@ void CommandProcessor::execute(Channel& channel, const isa::Launch& launch) {
   ComputeJob job{.launch = launch};
   call(compute, job);
   if (job.fault) channel.halt(kindOf(job.fault.kind), job.fault);
+}
+
+void CommandProcessor::execute(Channel& channel, const WlRenderPacket& packet) {
+  if (packet.localBytes > chip_.config.limits.localBytes)
+    return execute(channel, Malformed{"localBytes is too large"});
+  RenderJob job{.packet = packet};
+  call(graphics, job);
+  if (job.reason != nullptr) {
+    channel.explain(Mistake::MalformedPacket,
+                    "in the draw at " + hexText(job.fault.address) + ", " + job.reason);
+  }
+  if (job.hasFailed()) channel.halt(job.fault ? kindOf(job.fault.kind) : job.refusal, job.fault);
 }
 
 void CommandProcessor::checkCaches(Channel& channel, const isa::Launch& launch) {

@@ -8,6 +8,7 @@
 #include "tlm/base/counters.hpp"
 #include "tlm/base/mmu_control.hpp"
 #include "tlm/base/probe.hpp"
+#include "tlm/base/render_job.hpp"
 #include "tlm/frontend/cache_checker.hpp"
 #include "tlm/frontend/channel.hpp"
 #include "tlm/frontend/engine_queue.hpp"
@@ -26,6 +27,7 @@ class CommandProcessor : public sc_core::sc_module {
   EnginePort<Burst> window;  // for a timestamp while the copy engine is taken
   EnginePort<CopyJob> copy;
   EnginePort<ComputeJob> compute;
+  EnginePort<RenderJob> graphics;  // takes its turn with `compute`, and has the same abort
   sc_core::sc_port<MmuControl> mmu;
   sc_core::sc_in<bool> reset;
   // High from when a channel's RUN is cleared until its packet in that engine ends.
@@ -67,6 +69,7 @@ class CommandProcessor : public sc_core::sc_module {
   void execute(Channel& channel, const WlTimestampPacket& packet);
   void execute(Channel& channel, const WlFencePacket& packet);
   void execute(Channel& channel, const WlWaitPacket& packet);
+  void execute(Channel& channel, const WlRenderPacket& packet);
   template <class Job>
   void call(EnginePort<Job>& port, Job& job);
   void runCopy(Channel& channel, CopyJob job);

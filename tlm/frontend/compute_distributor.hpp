@@ -1,12 +1,12 @@
 #pragma once
 
 #include "tlm/base/cache_control.hpp"
+#include "tlm/base/engine.hpp"
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/pool.hpp"
 #include "tlm/base/probe.hpp"
 #include "tlm/base/work_protocol.hpp"
 #include "tlm/frontend/block_placer.hpp"
-#include "tlm/frontend/engine.hpp"
 #include "tlm/frontend/jobs.hpp"
 
 namespace warploom {

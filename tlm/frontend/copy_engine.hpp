@@ -3,10 +3,10 @@
 #include <span>
 
 #include "tlm/base/counters.hpp"
+#include "tlm/base/engine.hpp"
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/pool.hpp"
 #include "tlm/base/probe.hpp"
-#include "tlm/frontend/engine.hpp"
 #include "tlm/frontend/jobs.hpp"
 #include "tlm/frontend/realigner.hpp"
 

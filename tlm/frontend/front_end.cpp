@@ -61,6 +61,8 @@ FrontEnd::FrontEnd(const sc_core::sc_module_name& name, const Chip& chip)
   commands.window.bind(host.window);
   commands.copy.bind(copy);
   commands.compute.bind(compute);
+  commands.graphics.bind(graphics);
+  abortFrame.bind(abortCompute);
   commands.mmu.bind(mmu);
   commands.reset.bind(reset);
   commands.abortCopy.bind(abortCopy);

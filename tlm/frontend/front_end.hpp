@@ -15,6 +15,7 @@
 namespace warploom {
 
 struct CopyJob;
+struct RenderJob;
 struct RingPacket;
 
 // Host interface, command processor, copy engine and compute work distributor.
@@ -34,6 +35,9 @@ class FrontEnd : public sc_core::sc_module {
 
   sc_core::sc_vector<WorkInitiatorSocket> sms;  // TPC by TPC
   CacheControlPort caches{"caches"};
+
+  sc_core::sc_port<tlm::tlm_blocking_transport_if<RenderJob>> graphics{"graphics"};
+  sc_core::sc_export<sc_core::sc_signal_in_if<bool>> abortFrame{"abort_frame"};
 
   FrontEnd(const sc_core::sc_module_name& name, const Chip& chip);
   ~FrontEnd() override;

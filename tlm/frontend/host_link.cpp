@@ -4,7 +4,7 @@
 #include <functional>
 #include <mutex>
 
-#include "tlm/frontend/engine.hpp"
+#include "tlm/base/engine.hpp"
 
 namespace warploom {
 namespace {

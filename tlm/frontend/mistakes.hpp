@@ -14,7 +14,7 @@
   X(BadAccess,         "bad-access",               "An access of the wrong size or alignment, or through a window that lies outside video memory", "Refuses the access") \
   X(WriteDuringReset,  "write-during-reset",       "A write to a register before the reset is over", "Ignores the write") \
   X(RingNotSetUp,      "ring-not-set-up",          "A doorbell while RUN is clear, or for a ring that is empty, misaligned or shorter than RING_PUT", "Keeps RING_PUT for the start; on a running channel, faults with BAD_RING") \
-  X(MalformedPacket,   "malformed-packet",         "A wrong opcode, length or field, or a packet that runs past RING_PUT", "Faults with BAD_PACKET, or BAD_LAUNCH for a launch's fields") \
+  X(MalformedPacket,   "malformed-packet",         "A wrong opcode, length or field, or a packet that runs past RING_PUT", "Faults with BAD_PACKET, or BAD_LAUNCH for a launch's fields and BAD_DRAW for a draw's") \
   X(RingOverrun,       "ring-overrun",             "A doorbell that moves RING_PUT onto or past RING_GET, or backwards", "Ends the packet under way, then faults with RING_OVERRUN") \
   X(Unacknowledged,    "unacknowledged-interrupt", "100 reads of registers while the line is high, with no pending bit cleared", "Keeps the line high") \
   X(StaleTlb,          "missing-tlb-invalidate",   "A packet uses a TLB's translation whose entry has since been changed through the window", "Uses the old translation") \

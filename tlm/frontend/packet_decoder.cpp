@@ -3,6 +3,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "firmware/include/warploom/graphics.h"
 #include "firmware/include/warploom/registers.h"
 #include "tlm/base/cycle.hpp"
 #include "tlm/frontend/names.hpp"
@@ -30,6 +31,19 @@ Packet checked(const WlWaitPacket& wait) {
   if (wait.channel < WL_CHANNELS) return wait;
   return Malformed{"there is no channel " + std::to_string(wait.channel)};
 }
+Packet checked(const WlRenderPacket& frame) {
+  if (frame.width - 1 >= WL_MAX_TARGET_SIZE || frame.height - 1 >= WL_MAX_TARGET_SIZE)
+    return Malformed{"width or height is 0, or above " + std::to_string(WL_MAX_TARGET_SIZE)};
+  if (frame.samples != 1 && frame.samples != WL_MAX_SAMPLES)
+    return Malformed{"samples is not 1 or 4"};
+  if (frame.draws % WL_DRAW_ALIGNMENT != 0 || (frame.image | frame.scratch) % WL_BLOCK_BYTES != 0)
+    return Malformed{"draws, image or scratch is misaligned"};
+  if (frame.scratchBytes < wlScratchBytes(frame.width, frame.height, frame.samples))
+    return Malformed{"scratchBytes is less than wlScratchBytes"};
+  if (frame.localBytes % 4 != 0) return Malformed{"localBytes is not a multiple of 4"};
+  return frame;
+}
+
 Packet checked(const auto& fields) {
   return fields;
 }

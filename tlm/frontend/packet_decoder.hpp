@@ -15,7 +15,7 @@ struct Malformed {
 };
 
 using Packet = std::variant<Malformed, WlCopyPacket, WlFillPacket, isa::Launch, WlInvalidatePacket,
-                            WlTimestampPacket, WlFencePacket, WlWaitPacket>;
+                            WlTimestampPacket, WlFencePacket, WlWaitPacket, WlRenderPacket>;
 
 // No packet has more words after its header.
 inline constexpr unsigned kMaxPacketWords = (sizeof(WlLaunchPacket) + WL_MAX_PARAMETER_BYTES) / 4;

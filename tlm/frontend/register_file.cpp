@@ -46,7 +46,7 @@ std::uint32_t chipValue(WlRegister name, const Config& config) {
     case WL_REG_FEATURES: return featureBits(config.features);
     case WL_REG_ADDRESS_BITS: return config.features.addressBits;
     case WL_REG_CHANNEL_FEATURES:
-      return WL_CHANNEL_FEATURE_WAIT |
+      return WL_CHANNEL_FEATURE_WAIT | WL_CHANNEL_FEATURE_RENDER |
              (config.frontend.copyOverlap ? WL_CHANNEL_FEATURE_OVERLAP : 0);
     default: return 0;
   }

@@ -3,6 +3,7 @@
 #include <boost/circular_buffer.hpp>
 
 #include "tlm/base/initiator_port.hpp"
+#include "tlm/base/pace.hpp"
 #include "tlm/base/probe.hpp"
 #include "tlm/spa/texture_input.hpp"
 #include "tlm/spa/texture_l1.hpp"
@@ -38,23 +39,6 @@ class TextureUnit : public Clocked {
     unsigned passesPerQuad = 0;
     unsigned passes = 0;
     Cycle filterFrom = 0;
-  };
-
-  // Hands out a stage's passes, of which several fit in a cycle.
-  class Pace {
-   public:
-    explicit Pace(unsigned perCycle) : perCycle_(perCycle) {}
-
-    [[nodiscard]] Cycle freeAt() const { return taken_ / perCycle_; }
-    // Returns the cycle of the last one.
-    Cycle take(unsigned passes, Cycle now) {
-      taken_ = std::max(taken_, now * perCycle_) + passes;
-      return (taken_ - 1) / perCycle_;
-    }
-
-   private:
-    unsigned perCycle_;
-    std::uint64_t taken_ = 0;
   };
 
   enum class DescriptorRead : std::uint8_t { None, Unsent, Sent, Failed };

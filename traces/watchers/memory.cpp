@@ -12,7 +12,10 @@ namespace {
 std::vector<std::string> clientNames(const Config& config) {
   std::vector<std::string> names(config.spa.tpcs);
   for (std::size_t tpc = 0; tpc < names.size(); ++tpc) names[tpc] = numbered("tpc", tpc);
-  names.insert(names.end(), {"window", "copy", "constants"});
+  names.insert(names.end(), {"window", "copy", "constants", "assembler"});
+  for (unsigned rop = 0; rop < config.memory.partitions; ++rop)
+    names.push_back(numbered("rop", rop));
+  if (config.isTiled()) names.insert(names.end(), {"binner", "tile_reader"});
   return names;
 }
 

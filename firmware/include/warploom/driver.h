@@ -40,7 +40,7 @@ typedef struct WlFault {
   uint32_t packet;  // a WlOpcode
   uint64_t address;
   bool isWrite;
-  uint32_t pc, sm, blockX, blockY, blockZ, thread;  // for WL_PACKET_LAUNCH
+  uint32_t pc, sm, blockX, blockY, blockZ, thread;  // for a kernel or a shader
 } WlFault;
 
 // A mapped range of virtual addresses. The driver fills it in.
@@ -151,6 +151,8 @@ WlStatus wlQueueCopy(WlDevice* device, const WlCopyPacket* copy);
 // has to grow) and copies the parameters. The GPU refuses a launch outside its limits with a fault.
 WlStatus wlLaunch(WlDevice* device, const WlLaunchPacket* launch, const void* parameters);
 
+// Likewise for a frame; graphics.h describes what the packet points to.
+WlStatus wlRender(WlDevice* device, const WlRenderPacket* frame);
 // Has the GPU write its time in nanoseconds, as 64 bits, to a virtual address.
 WlStatus wlTimestamp(WlDevice* device, uint64_t to);
 

@@ -164,6 +164,11 @@ static inline uint64_t wlSurfaceBytes(uint32_t width, uint32_t height) {
   return (uint64_t)wlBlocksIn(width) * wlBlocksIn(height) * WL_BLOCK_BYTES;
 }
 
+// What immediate mode needs. With tiles, the need grows with the primitives instead.
+static inline uint64_t wlScratchBytes(uint32_t width, uint32_t height, uint64_t samples) {
+  return wlSurfaceBytes(width, height) * (samples == 1 ? 1 : 2 * samples);
+}
+
 // The number of a pixel within its block.
 static inline uint32_t wlPixelInBlock(uint32_t x, uint32_t y) {
   return (y & 6) << 3 | (x & 6) << 1 | (y & 1) << 1 | (x & 1);

@@ -14,7 +14,8 @@
   X(INVALIDATE, WlInvalidatePacket, 4, "Empties caches") \
   X(TIMESTAMP,  WlTimestampPacket,  5, "Writes the time in nanoseconds, as 64 bits") \
   X(FENCE,      WlFencePacket,      6, "Sets the FENCE register and the FENCE interrupt") \
-  X(WAIT,       WlWaitPacket,       7, "Holds its channel back until another has reached a fence")
+  X(WAIT,       WlWaitPacket,       7, "Holds its channel back until another has reached a fence") \
+  X(RENDER,     WlRenderPacket,     8, "Clears an image and draws into it")
 
 #define WL_COPY_FIELDS(F) \
   F(uint64_t, to,        "Address of the destination") \
@@ -59,6 +60,20 @@
 #define WL_WAIT_FIELDS(F) \
   F(uint32_t, channel, "The other channel") \
   F(uint32_t, value,   "The wait is over once its FENCE less this, as a signed 32-bit number, is not negative")
+
+#define WL_RENDER_FIELDS(F) \
+  F(uint64_t, draws,        "Virtual address of an array of WlDraw, a multiple of 32") \
+  F(uint64_t, image,        "Virtual address of the surface that gets the colours, a multiple of 256") \
+  F(uint64_t, scratch,      "Likewise, of memory for depths and samples, or for the tiles' lists") \
+  F(uint64_t, scratchBytes, "Its length, at least wlScratchBytes") \
+  F(uint64_t, local,        "Virtual address of local memory, as for a launch") \
+  F(uint32_t, localBytes,   "Local memory of a thread of any shader, a multiple of 4") \
+  F(uint32_t, drawCount,    "Length of the array") \
+  F(uint32_t, width,        "Of the image, in pixels") \
+  F(uint32_t, height,       "Its height") \
+  F(uint64_t, samples,      "In a pixel: 1 or 4") \
+  F(uint32_t, clearColour,  "What every sample starts with, as a surface holds it") \
+  F(uint32_t, clearDepth,   "The same for depth and stencil")
 // clang-format on
 
 #define WL_ENUMERATE(name, structure, opcode, meaning) WL_PACKET_##name = (opcode),

@@ -39,7 +39,7 @@ enum {
   X(FEATURES,           0x001c, CHIP, 0, "A bit for each optional feature that the chip has") \
   X(ADDRESS_BITS,       0x0020, CHIP, 0, "Width of the addresses that kernels compute: 32 or 64") \
   X(CHANNEL_COUNT,      0x0024, RO,   WL_CHANNELS, "Channels") \
-  X(CHANNEL_FEATURES,   0x0040, CHIP, 0, "Bit 0, WAIT: that packet is known. Bit 1, OVERLAP: a copy and a kernel can run at once") \
+  X(CHANNEL_FEATURES,   0x0040, CHIP, 0, "Bit 0, WAIT: that packet is known. Bit 1, OVERLAP: a copy and a kernel can run at once. Bit 2, RENDER: that packet is known") \
   X(RESET,              0x0100, RW,   0, "Bit 0: setting it resets the device; it stays set until the reset is over") \
   X(INJECT,             0x0104, RW,   0, "A bit for each failure to inject; it clears when the failure strikes") \
   X(INTERRUPT_STATUS,   0x0108, W1C,  0, "Bit 2n, FENCE: channel n reached a fence. Bit 2n + 1, FAULT: it has halted") \
@@ -107,7 +107,9 @@ enum {
   X(BAD_PACKET,            65, "malformed packet") \
   X(BAD_LAUNCH,            66, "launch outside the chip's limits") \
   X(LAUNCH_TOO_LARGE,      67, "block needs more than an SM has") \
-  X(RING_OVERRUN,          68, "RING_PUT moved past RING_GET, or backwards")
+  X(RING_OVERRUN,          68, "RING_PUT moved past RING_GET, or backwards") \
+  X(BAD_DRAW,              69, "malformed draw, or one whose warps need more than an SM has") \
+  X(BINS_FULL,             70, "the tiles' lists have outgrown the scratch memory")
 // clang-format on
 
 #define WL_ENUMERATE(name, offset, access, reset, meaning) WL_REG_##name = (offset),
@@ -129,6 +131,7 @@ enum { WL_INJECTIONS(WL_ENUMERATE) };
 enum {
   WL_CHANNEL_FEATURE_WAIT = 1 << 0,
   WL_CHANNEL_FEATURE_OVERLAP = 1 << 1,
+  WL_CHANNEL_FEATURE_RENDER = 1 << 2,
   WL_RESET_ACTIVE = 1 << 0,
   WL_CONTROL_RUN = 1 << 0,
   WL_STATUS_RUNNING = 1 << 0,

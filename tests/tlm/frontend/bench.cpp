@@ -44,6 +44,7 @@ Bench::Bench(const std::vector<std::string>& settings, Mode mode,
   frontEnd.interrupt.bind(interrupt);
   frontEnd.reset.bind(reset);
   frontEnd.mmu.bind(*this);
+  frontEnd.graphics.bind(*this);
   requester.port.bind(frontEnd.hostMemory);
 
   frontEnd.dma.bind(host.port);

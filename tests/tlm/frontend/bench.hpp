@@ -91,7 +91,9 @@ struct Arrival {
   Cycle cycle;  // of the core clock
 };
 
-class Bench : public sc_core::sc_module, private MmuControl {
+class Bench : public sc_core::sc_module,
+              private MmuControl,
+              private tlm::tlm_blocking_transport_if<RenderJob> {
  public:
   static constexpr std::uint64_t kMemoryBytes = 1 << 20;  // of each kind; nothing lies above
   static constexpr std::uint64_t kRing = 0xf'0000;
@@ -147,6 +149,7 @@ class Bench : public sc_core::sc_module, private MmuControl {
  private:
   SC_HAS_PROCESS(Bench);
 
+  void b_transport(RenderJob& /*job*/, sc_core::sc_time& /*delay*/) override {}
   void setPageTableRoot(std::uint64_t address) override;
   void invalidateTlbs() override;
   void auditTlbs() override {}

@@ -96,7 +96,7 @@ TEST(Channels, WithOverlapCopiesPassAKernelAndAnAbortHitsOnlyItsOwn) {
   bench.blockCycles = 1'000'000'000;
   const Words launch = packet(WL_PACKET_LAUNCH, oneThread());
   bench.run([&] {
-    EXPECT_EQ(bench.read(WL_REG_CHANNEL_FEATURES), 3);
+    EXPECT_EQ(bench.read(WL_REG_CHANNEL_FEATURES), 7);
     startChannel(bench, 0, {launch, fence(1)});
     startChannel(bench, 1, {packet(WL_PACKET_FILL, WlFillPacket{0, 4096, 9}), fence(2)});
     startChannel(bench, 2, {launch, fence(3)});

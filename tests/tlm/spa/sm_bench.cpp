@@ -44,6 +44,7 @@ struct SmBench::Top : Clocked {
         sm("sm", *chip, 0, spMaker),
         textures("textures", *chip, 1),
         work("work", *this, {}),
+        shading("shading", *this, {}),
         ports("memory") {
     // The response takes the last cycle of the latency.
     ports.init(Sm::kMemorySockets + 1, [this](const char* portName, std::size_t) {
@@ -51,6 +52,7 @@ struct SmBench::Top : Clocked {
                                             LinkShape::pipeline(kMemoryLatency - 1, 2));
     });
     work.bind(sm.work);
+    shading.bind(sm.shading);
     for (unsigned i = 0; i < Sm::kMemorySockets; ++i) sm.memory[i].bind(ports[i]);
     sm.textures.bind(textures.inputs[0].operations);
     textures.memory.bind(ports[Sm::kMemorySockets]);
@@ -100,6 +102,7 @@ struct SmBench::Top : Clocked {
   Sm sm;
   TextureUnit textures;
   InitiatorPort<WorkProtocol> work;
+  InitiatorPort<WorkProtocol> shading;
   sc_core::sc_vector<TargetPort<MemoryProtocol>> ports;
   std::vector<std::uint32_t> words = std::vector<std::uint32_t>(kMappedBytes / 4);
   std::deque<WorkItem> items;

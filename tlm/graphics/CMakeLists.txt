@@ -1,0 +1,28 @@
+warploom_library(graphics
+  SOURCES
+    binner.cpp
+    clipper.cpp
+    depth_hierarchy.cpp
+    draw.cpp
+    fetcher.cpp
+    frame.cpp
+    geometry_controller.cpp
+    graphics.cpp
+    immediate_rop.cpp
+    index_reader.cpp
+    input_assembler.cpp
+    memory_client.cpp
+    outline.cpp
+    pixel_job.cpp
+    rasteriser.cpp
+    rop.cpp
+    sample_operations.cpp
+    setup.cpp
+    shader_distributor.cpp
+    shape.cpp
+    shape_maker.cpp
+    surface_cache.cpp
+    tile_buffer.cpp
+    tile_reader.cpp
+    tile_rop.cpp
+  PUBLIC warploom_base)
