@@ -21,6 +21,12 @@ target_link_libraries(warploom_lane_bench PUBLIC warploom_isa PkgConfig::MPFR GT
 # It moves millions of lanes, and has few assertions to compile.
 target_compile_options(warploom_lane_bench PRIVATE -O1)
 
+pkg_check_modules(OSMesa REQUIRED IMPORTED_TARGET osmesa)
+add_library(warploom_mesa_renderer STATIC
+  support/image_comparison.cpp support/mesa_program.cpp support/mesa_renderer.cpp)
+target_link_libraries(warploom_mesa_renderer PUBLIC warploom_scene PRIVATE PkgConfig::OSMesa)
+set_source_files_properties(support/image_comparison.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
 find_package(Threads REQUIRED)
 add_library(warploom_spawn STATIC support/spawn.cpp)
 target_include_directories(warploom_spawn PUBLIC ${PROJECT_SOURCE_DIR})
