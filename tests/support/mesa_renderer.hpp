@@ -5,7 +5,8 @@
 
 namespace warploom::test {
 
-// Throws std::runtime_error with Mesa's log if it refuses a shader. Cube maps are not seamless.
+// Throws std::runtime_error with Mesa's log if it refuses a shader. Cube maps are not seamless. A
+// quad has one level of detail, and Mesa's rough logarithm makes it up to 0.043 too low.
 scene::Image renderWithMesa(const scene::Scene& scene);
 
 enum class Channels : std::uint8_t { Rgb = 3, Rgba = 4 };
