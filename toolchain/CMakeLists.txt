@@ -27,6 +27,7 @@ warploom_library(toolchain
     passes/control_flow.cpp
     passes/dead_code.cpp
     passes/evaluate.cpp
+    passes/half_pairs.cpp
     passes/hoist.cpp
     passes/identities.cpp
     passes/induction.cpp
@@ -34,7 +35,9 @@ warploom_library(toolchain
     passes/multiply.cpp
     passes/normalise.cpp
     passes/operands.cpp
+    passes/relaxed_floats.cpp
     passes/returns.cpp
+    passes/shader_placement.cpp
     passes/simplifier.cpp
     passes/ssa_construction.cpp
     ptx_linker.cpp
@@ -45,3 +48,4 @@ add_subdirectory(expand)
 add_subdirectory(ptx)
 add_subdirectory(services)
 add_subdirectory(cuda)
+add_subdirectory(glsl)

@@ -5,6 +5,7 @@
 #include "toolchain/codegen/codegen.hpp"
 #include "toolchain/codegen/frames.hpp"
 #include "toolchain/passes/passes.hpp"
+#include "toolchain/passes/shader_passes.hpp"
 
 namespace warploom::toolchain {
 namespace {
@@ -69,14 +70,10 @@ std::vector<unsigned> allocateAll(ir::Program& program, const ir::CallGraph& cal
   return registers;
 }
 
-}  // namespace
-
-Kernel generateCode(ir::Program program, const Config& config, unsigned registerCap) {
+Kernel generateFromOptimised(ir::Program& program, const Config& config, unsigned registerCap) {
   unsigned cap = std::min(config.limits.registersPerThread, isa::kZeroRegister);
   if (registerCap != 0) cap = std::min(cap, registerCap);
 
-  markCallsToBarriers(program);
-  for (ir::Routine& routine : program.routines) optimise(routine.function, config);
   const ir::CallGraph calls(program);
   ir::Frames frames(program, calls, cap);
 
@@ -99,10 +96,43 @@ Kernel generateCode(ir::Program program, const Config& config, unsigned register
   return kernel;
 }
 
+}  // namespace
+
+Kernel generateCode(ir::Program program, const Config& config, unsigned registerCap) {
+  markCallsToBarriers(program);
+  for (ir::Routine& routine : program.routines) optimise(routine.function, config);
+  return generateFromOptimised(program, config, registerCap);
+}
+
 Kernel generateCode(ir::Function function, const Config& config, unsigned registerCap) {
   ir::Program program;
   program.routines.push_back({std::move(function)});
   return generateCode(std::move(program), config, registerCap);
+}
+
+void optimiseShader(ir::Function& function, const Config& config) {
+  constexpr unsigned kMostRounds = 4;
+  optimise(function, config);
+  for (unsigned round = 0; round < kMostRounds; ++round) {
+    const bool hasJoined = joinHalfPairs(function);
+    if (!relaxFloats(function) && !hasJoined) return;
+    simplify(function, config, Multiplies::Lower);
+    tidyControlFlow(function);
+    removeDeadCode(function);
+  }
+}
+
+Kernel generateShaderCode(ir::Function function, const Config& config) {
+  optimiseShader(function, config);
+  combineInstructions(function, config);
+  removeDeadCode(function);
+  contractProducts(function, config);
+  removeDeadCode(function);
+  computeForWholeQuads(function);
+  storeEarly(function);
+  ir::Program program;
+  program.routines.push_back({std::move(function)});
+  return generateFromOptimised(program, config, 0);
 }
 
 }  // namespace warploom::toolchain

@@ -13,4 +13,10 @@ namespace warploom::toolchain {
 Kernel generateCode(ir::Program program, const Config& config, unsigned registerCap = 0);
 Kernel generateCode(ir::Function function, const Config& config, unsigned registerCap = 0);
 
+// For a shader, whose floats need not be computed just as they are written, and which stores no
+// word of shared memory twice. What optimiseShader leaves is for looking at: it is the work that
+// would be done, with constant offsets still as the front end gave them.
+void optimiseShader(ir::Function& function, const Config& config);
+Kernel generateShaderCode(ir::Function function, const Config& config);
+
 }  // namespace warploom::toolchain

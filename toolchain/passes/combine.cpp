@@ -95,9 +95,10 @@ class Combiner {
   void absorbIntoSaturation(Instruction& clamp) const {
     const Operand* source = passedOn(clamp);
     const Instruction* maker = source != nullptr ? privateSource(*source) : nullptr;
-    if (maker == nullptr || !source->isPlain() || isa::info(maker->opcode).flops == 0) return;
-    if (isa::info(maker->opcode).dst[0] != Slot::Word || (flushes(clamp) && !flushes(*maker)))
-      return;
+    if (maker == nullptr || !source->isPlain()) return;
+    const isa::OpcodeInfo& info = isa::info(maker->opcode);
+    if (info.flops == 0 || (info.modifiers & isa::modifier::kSaturate) == 0) return;
+    if (flushes(clamp) && !flushes(*maker)) return;
     replace(clamp, *maker);
     clamp.modifiers.saturate = true;
   }

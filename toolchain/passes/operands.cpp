@@ -32,7 +32,8 @@ class Room {
 };
 
 bool readsOtherLanes(const Instruction& instruction, unsigned position) {
-  return instruction.opcode == Opcode::Shfl && position == 0;
+  const Opcode opcode = instruction.opcode;
+  return (opcode == Opcode::Shfl || opcode == Opcode::Ddx || opcode == Opcode::Ddy) && position == 0;
 }
 
 bool takesAnyWord(const Instruction& instruction, unsigned position) {
@@ -108,6 +109,7 @@ class OperandSelector {
 
   Instruction withOperands(Instruction instruction) {
     Room room;
+    if (instruction.opcode == Opcode::Ipa) room.take(instruction.src[0]);
     const auto forEachWord = [&](auto&& visit) {
       for (unsigned position = 0; position < instruction.src.size(); ++position) {
         if (takesAnyWord(instruction, position)) visit(instruction.src[position]);

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "toolchain/glsl/shaders.hpp"
+
+namespace warploom::toolchain::glsl {
+
+// For mistakes in declarations, whose lines glslang does not keep. It blames the first line that
+// has `word` outside comments, or else line 1.
+[[noreturn]] void refuseAt(const ShaderSource& source, std::string_view word,
+                           std::string_view message);
+
+}  // namespace warploom::toolchain::glsl

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "toolchain/glsl/shaders.hpp"
+
+namespace glslang {
+class TIntermediate;
+}
+
+namespace warploom::toolchain::glsl {
+
+// Refuses, by name, the first use of a type, built-in variable or layout that the pipeline lacks.
+// Merely to declare one is no use.
+void requireSupport(const ShaderSource& source, const glslang::TIntermediate& tree);
+
+}  // namespace warploom::toolchain::glsl
