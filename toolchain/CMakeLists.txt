@@ -26,6 +26,7 @@ warploom_library(toolchain
     passes/combine.cpp
     passes/control_flow.cpp
     passes/dead_code.cpp
+    passes/demand_order.cpp
     passes/evaluate.cpp
     passes/half_pairs.cpp
     passes/hoist.cpp

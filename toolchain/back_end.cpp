@@ -84,6 +84,7 @@ Kernel generateFromOptimised(ir::Program& program, const Config& config, unsigne
   kernel.registers = std::ranges::max(registers) + reserved;
   kernel.localBytes = frames.build(registers);
   for (const ir::RoutineId id : calls.order()) {
+    removeNops(program.routines[id].function);
     predicateBranches(program.routines[id].function);
     layOutBlocks(program.routines[id].function);
   }
@@ -129,6 +130,8 @@ Kernel generateShaderCode(ir::Function function, const Config& config) {
   contractProducts(function, config);
   removeDeadCode(function);
   computeForWholeQuads(function);
+  storeEarly(function);
+  orderByDemand(function);
   storeEarly(function);
   ir::Program program;
   program.routines.push_back({std::move(function)});

@@ -34,10 +34,12 @@ const Port* FragmentStage::colourOutput() const {
     if ((colour != nullptr && colour != &port) || port.location.value_or(0) != 0 ||
         word >= port.firstWord + first.words) {
       module_.refuse(line, fmt::format("several colour outputs are not supported: only location 0 "
-                                       "exists, and '{}' needs another", port.name));
+                                       "exists, and '{}' needs another",
+                                       port.name));
     }
     if (port.type->innermost() != spirv::Type::Kind::Float) {
-      module_.refuse(line, fmt::format("integer colour outputs ('{}') are not supported", port.name));
+      module_.refuse(line,
+                     fmt::format("integer colour outputs ('{}') are not supported", port.name));
     }
     colour = &port;
   }
@@ -62,7 +64,8 @@ unsigned FragmentStage::layOut() {
     if (how == Interpolation::Linear) linkage_.linear |= bit;
   }
   const Port* pointCoordinate = inputs_.named("gl_PointCoord");
-  if (pointCoordinate != nullptr && reads(*pointCoordinate)) linkage_.flags |= WL_SHADER_POINT_COORD;
+  if (pointCoordinate != nullptr && reads(*pointCoordinate))
+    linkage_.flags |= WL_SHADER_POINT_COORD;
 
   const unsigned quadBytes = sizeof(WlQuad) + wlPlaneCount(&linkage_) * sizeof(WlPlane);
   return requireRoom(lanes_ / kQuadLanes * quadBytes,
@@ -115,7 +118,8 @@ Operand FragmentStage::readBuiltIn(const Port& port, unsigned word) {
       emit_->bitAnd(emit_->shiftRight(ir::special(isa::Special::Lane), word), 1);
   const Operand corner = fieldOfQuad(word == 0 ? offsetof(WlQuad, x) : offsetof(WlQuad, y));
   const Operand pixel = emit_->convert(isa::Type::F32, isa::Type::U32, emit_->add(corner, step));
-  return module_.mode(SpvExecutionModePixelCenterInteger) ? pixel : emit_->plus(pixel, single(0.5F));
+  return module_.mode(SpvExecutionModePixelCenterInteger) ? pixel
+                                                          : emit_->plus(pixel, single(0.5F));
 }
 
 Operand FragmentStage::read(unsigned word, const spirv::InputWord& input) {
@@ -138,7 +142,8 @@ void FragmentStage::end(const Operand& isDiscarded) {
     const bool isGiven = colour != nullptr && channel < colour->type->words;
     storeRow(laneBytes_, row++, isGiven ? outputValues_[colour->firstWord + channel] : single(0));
   }
-  if (const Port* depth = depthOutput(); depth != nullptr && assignments_.contains(depth->firstWord)) {
+  if (const Port* depth = depthOutput();
+      depth != nullptr && assignments_.contains(depth->firstWord)) {
     linkage_.flags |= WL_SHADER_WRITES_DEPTH;
     storeRow(laneBytes_, row++, outputValues_[depth->firstWord]);
   }

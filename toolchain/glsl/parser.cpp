@@ -65,6 +65,7 @@ void findBooleanMembers(const glslang::TType& type, std::set<std::string>& found
 }
 
 ParsedShader generate(const ShaderSource& source, glslang::TShader& shader) {
+  requireShallow(source, *shader.getIntermediate());
   glslang::TProgram program;
   program.addShader(&shader);
   if (!program.link(kMessages)) refuseAt(source, "main", firstError(program.getInfoLog()).message);

@@ -17,8 +17,9 @@ class UniformTypes {
     for (const Uniform& uniform : shader.uniforms) {
       const Uniform& first = byName_.try_emplace(uniform.name, uniform).first->second;
       if (first.kind == uniform.kind && first.words == uniform.words) continue;
-      stage.refuse(uniform.name.substr(0, uniform.name.find_first_of(".[")),
-                   fmt::format("uniform '{}' is declared elsewhere with another type", uniform.name));
+      stage.refuse(
+          uniform.name.substr(0, uniform.name.find_first_of(".[")),
+          fmt::format("uniform '{}' is declared elsewhere with another type", uniform.name));
     }
     return shader;
   }

@@ -33,11 +33,13 @@ const Port* Stage::sourceOf(const Stage& next, const Port& input) const {
   const std::string name = input.block.empty() ? input.name : input.block + "." + input.name;
   if (output == nullptr && !input.isBuiltIn()) {
     const std::string place = input.location ? fmt::format(" at location {}", *input.location) : "";
-    next.refuse(input.name, fmt::format("'{}'{} is not an output of {}", name, place, source_.name));
+    next.refuse(input.name,
+                fmt::format("'{}'{} is not an output of {}", name, place, source_.name));
   }
   if (output != nullptr && describe(*output->type) != describe(*input.type)) {
-    next.refuse(input.name, fmt::format("'{}' is {} here, but {} in {}", name, describe(*input.type),
-                                        describe(*output->type), source_.name));
+    next.refuse(input.name,
+                fmt::format("'{}' is {} here, but {} in {}", name, describe(*input.type),
+                            describe(*output->type), source_.name));
   }
   return output;
 }
@@ -47,7 +49,8 @@ void Stage::feed(const Stage& next) {
     passedOn_.push_back(port != nullptr ? std::optional(port->firstWord + word) : std::nullopt);
   };
   const bool isRasterised = next.kind_ == isa::Stage::Fragment;
-  for (unsigned axis = 0; isRasterised && axis < 4; ++axis) pass(outputs_.named("gl_Position"), axis);
+  for (unsigned axis = 0; isRasterised && axis < 4; ++axis)
+    pass(outputs_.named("gl_Position"), axis);
   for (const unsigned word : next.mentioned_) {
     const Port& input = next.inputs_.owning(word);
     if (!next.isVarying(input)) continue;
@@ -110,8 +113,9 @@ CompiledShader Stage::compile() {
     refuse("main", error.what());
   }
   if (shader.kernel.localBytes > config_.limits.localBytes) {
-    refuse("main", fmt::format("the shader needs {} bytes of local memory, and limits.local_bytes is {}",
-                               shader.kernel.localBytes, config_.limits.localBytes));
+    refuse("main",
+           fmt::format("the shader needs {} bytes of local memory, and limits.local_bytes is {}",
+                       shader.kernel.localBytes, config_.limits.localBytes));
   }
   shader.kernel.sharedBytes = sharedBytes;
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(constants.words().data());
@@ -125,8 +129,9 @@ Operand Stage::readInput(const spirv::InputWord& input) {
   const unsigned word = inputs_.firstWordOf(input.variable) + input.word;
   if (isSurveyed_) return needed_.contains(word) ? read(word, input) : ir::immediate(0);
   mentioned_.insert(word);
-  const Operand base =
-      input.offset.empty() ? input.vertex : emit_->compute(isa::Opcode::Isad, {input.offset[0], input.offset[1]});
+  const Operand base = input.offset.empty()
+                           ? input.vertex
+                           : emit_->compute(isa::Opcode::Isad, {input.offset[0], input.offset[1]});
   return emit_->load(emit_->address(OperandKind::Shared, base, static_cast<std::int32_t>(4 * word)),
                      isa::Type::U32);
 }
@@ -140,7 +145,8 @@ void Stage::noteAssignment(spirv::Id variable, unsigned word, unsigned line) {
 }
 
 unsigned Stage::requireRoom(unsigned inputBytes, unsigned outputBytes) const {
-  const auto require = [&](std::string_view what, unsigned bytes, std::string_view key, unsigned limit) {
+  const auto require = [&](std::string_view what, unsigned bytes, std::string_view key,
+                           unsigned limit) {
     if (bytes <= limit) return;
     refuse(kind_ == isa::Stage::Geometry ? "max_vertices" : "main",
            fmt::format("the {} of one warp take {} bytes, and {} is {}", what, bytes, key, limit));

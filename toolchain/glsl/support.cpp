@@ -13,10 +13,10 @@ namespace {
 
 using namespace glslang;
 
-constexpr std::string_view kBuiltIns[] = {
-    "gl_Position",  "gl_PointSize",   "gl_VertexID",   "gl_in",        "gl_PrimitiveIDIn",
-    "gl_FragCoord", "gl_FrontFacing", "gl_PointCoord", "gl_FragColor", "gl_FragData",
-    "gl_FragDepth", "gl_FragDepthEXT"};
+constexpr std::string_view kBuiltIns[] = {"gl_Position",    "gl_PointSize",     "gl_VertexID",
+                                          "gl_in",          "gl_PrimitiveIDIn", "gl_FragCoord",
+                                          "gl_FrontFacing", "gl_PointCoord",    "gl_FragColor",
+                                          "gl_FragData",    "gl_FragDepth",     "gl_FragDepthEXT"};
 
 // These give the plural of what is lacking, or nothing.
 std::string lackOfSampler(const TSampler& sampler) {
@@ -30,7 +30,8 @@ std::string lackOfSampler(const TSampler& sampler) {
 std::string lackOfType(const TType& type) {
   const TQualifier& qualifier = type.getQualifier();
   if (qualifier.storage == EvqBuffer) return "shader storage buffers";
-  const bool isShared = qualifier.isUniform() || qualifier.isPipeInput() || qualifier.isPipeOutput();
+  const bool isShared =
+      qualifier.isUniform() || qualifier.isPipeInput() || qualifier.isPipeOutput();
   switch (type.getBasicType()) {
     case EbtVoid:
     case EbtBool:
@@ -44,8 +45,9 @@ std::string lackOfType(const TType& type) {
     case EbtDouble: return "doubles";
     default: return fmt::format("values of type {}", type.getBasicString());
   }
-  return isShared && type.containsBasicType(EbtFloat16) ? "uniforms, inputs and outputs of float16_t"
-                                                        : "";
+  return isShared && type.containsBasicType(EbtFloat16)
+             ? "uniforms, inputs and outputs of float16_t"
+             : "";
 }
 
 class Checker : public TIntermTraverser {
@@ -57,7 +59,11 @@ class Checker : public TIntermTraverser {
     checkName(node->getName().c_str());
   }
   void visitConstantUnion(TIntermConstantUnion* node) override { check(*node); }
-  bool visitUnary(TVisit, TIntermUnary* node) override { return check(*node); }
+  bool visitUnary(TVisit, TIntermUnary* node) override {
+    check(*node);
+    if (node->getOp() == EOpNoise) refuse("the noise functions are not supported");
+    return true;
+  }
   bool visitBinary(TVisit, TIntermBinary* node) override {
     check(*node);
     if (node->getOp() == EOpIndexDirectStruct) {
@@ -95,7 +101,32 @@ class Checker : public TIntermTraverser {
   unsigned line_ = 1;
 };
 
+class DepthChecker : public TIntermTraverser {
+ public:
+  explicit DepthChecker(const ShaderSource& source) : source_(source) {}
+
+  bool visitUnary(TVisit, TIntermUnary* node) override { return check(*node); }
+  bool visitBinary(TVisit, TIntermBinary* node) override { return check(*node); }
+  bool visitAggregate(TVisit, TIntermAggregate* node) override { return check(*node); }
+  bool visitSelection(TVisit, TIntermSelection* node) override { return check(*node); }
+
+ private:
+  [[nodiscard]] bool check(const TIntermNode& node) const {
+    constexpr int kDeepest = 1000;
+    if (depth <= kDeepest) return true;
+    spirv::refuse(source_.name, std::max(1, node.getLoc().line),
+                  fmt::format("operations are nested more than {} deep", kDeepest));
+  }
+
+  const ShaderSource& source_;
+};
+
 }  // namespace
+
+void requireShallow(const ShaderSource& source, const TIntermediate& tree) {
+  DepthChecker checker(source);
+  if (tree.getTreeRoot() != nullptr) tree.getTreeRoot()->traverse(&checker);
+}
 
 void requireSupport(const ShaderSource& source, const TIntermediate& tree) {
   const auto refuseIf = [&](bool isUsed, std::string_view layout) {

@@ -33,7 +33,8 @@ class Room {
 
 bool readsOtherLanes(const Instruction& instruction, unsigned position) {
   const Opcode opcode = instruction.opcode;
-  return (opcode == Opcode::Shfl || opcode == Opcode::Ddx || opcode == Opcode::Ddy) && position == 0;
+  return (opcode == Opcode::Shfl || opcode == Opcode::Ddx || opcode == Opcode::Ddy) &&
+         position == 0;
 }
 
 bool takesAnyWord(const Instruction& instruction, unsigned position) {

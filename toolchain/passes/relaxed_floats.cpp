@@ -54,7 +54,8 @@ bool relaxClamp(Instruction& outer, const Definitions& definitions) {
     return is(bound.src[1], bound.opcode == Fmin ? 1 : 0);
   };
   if (!isBound(outer) || !outer.src[0].isRegister() || !outer.src[0].isPlain()) return false;
-  const Instruction* inner = definitions.of(outer.src[0].value(), outer.opcode == Fmin ? Fmax : Fmin);
+  const Instruction* inner =
+      definitions.of(outer.src[0].value(), outer.opcode == Fmin ? Fmax : Fmin);
   if (inner == nullptr || !isBound(*inner)) return false;
   become(outer, Fadd, {inner->src[0], kMinusZero});
   outer.modifiers.saturate = true;
@@ -86,7 +87,8 @@ bool relaxFloats(Function& function) {
   const Definitions definitions(function);
   bool hasChanged = false;
   for (Block& block : function.blocks) {
-    for (Instruction& instruction : block.instructions) hasChanged |= relax(instruction, definitions);
+    for (Instruction& instruction : block.instructions)
+      hasChanged |= relax(instruction, definitions);
   }
   return hasChanged;
 }

@@ -18,10 +18,15 @@ bool joinHalfPairs(Function& function);
 void contractProducts(Function& function, const Config& config);
 
 // GLSL does not define derivatives where only some of a quad's lanes run, yet shaders fetch
-// textures there. Where it can, this computes their operands before the lanes part.
+// textures there. Where it can, this computes their operands before the lanes part, and has a Nop
+// read them where the lanes meet again. removeNops comes after registers are allocated.
 void computeForWholeQuads(Function& function);
+void removeNops(Function& function);
 
 // Moves each store to shared memory up to where its operands are made, which frees their registers.
 void storeEarly(Function& function);
+
+// Orders each block so that words are computed when they are wanted, if that takes fewer registers.
+void orderByDemand(Function& function);
 
 }  // namespace warploom::toolchain::ir

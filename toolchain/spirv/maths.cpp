@@ -12,7 +12,8 @@ ir::Operand Maths::plus(const Operand& a, const Operand& b) {
 
 // Adding -0 changes no product, and leaves nothing for a sum to take over.
 ir::Operand Maths::times(const Operand& a, const Operand& b) {
-  return isPrecise_ ? multiplyAdd(a, b, single(-0.0F)) : compute(Fmul, {a, b}, {.flush = flushes()});
+  return isPrecise_ ? multiplyAdd(a, b, single(-0.0F))
+                    : compute(Fmul, {a, b}, {.flush = flushes()});
 }
 
 ir::Operand Maths::multiplyAdd(const Operand& a, const Operand& b, const Operand& c) {

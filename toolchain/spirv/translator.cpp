@@ -149,8 +149,11 @@ class Call {
 
 Operand translate(const Module& module, Maths& emit, Environment& environment,
                   ConstantMemory& constants) {
-  Shader shader{module, emit, environment, Variables(module, emit, environment, constants),
- {emit.variable(0).low, emit.variable(0).low}};
+  Shader shader{module,
+                emit,
+                environment,
+                Variables(module, emit, environment, constants),
+                {emit.variable(0).low, emit.variable(0).low}};
   Call main(shader, module.entryPoint());
   main.createGlobals();
   main.run();

@@ -119,7 +119,8 @@ Operand Variables::pick(const Pointer& from, unsigned word, std::span<const Step
   if (!steps.empty()) {
     Operand found = pick(from, word, steps.subspan(1), pixelOffset);
     for (unsigned index = 1; index < steps[0].count; ++index) {
-      const Operand other = pick(from, word + index * steps[0].stride, steps.subspan(1), pixelOffset);
+      const Operand other =
+          pick(from, word + index * steps[0].stride, steps.subspan(1), pixelOffset);
       found = emit_.choose(emit_.compare(isa::Compare::Eq, steps[0].index, index), other, found);
     }
     return found;

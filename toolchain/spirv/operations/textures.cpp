@@ -12,8 +12,8 @@ using isa::Opcode;
 using isa::Shape;
 
 constexpr unsigned kChannels = 4;
-constexpr std::uint32_t kAnyOffset = SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask |
-                                     SpvImageOperandsConstOffsetsMask;
+constexpr std::uint32_t kAnyOffset =
+    SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetsMask;
 
 class Texture {
  public:
@@ -41,7 +41,8 @@ class Texture {
     Words at = in_.value(1);
     if ((in_.operands[2] & kAnyOffset) != 0) {
       const Words offset = in_.value(4);
-      for (unsigned axis = 0; axis < axes(); ++axis) at[axis] = emit_.add(at[axis], offset[axis]).low;
+      for (unsigned axis = 0; axis < axes(); ++axis)
+        at[axis] = emit_.add(at[axis], offset[axis]).low;
     }
     return fetch(at, {.sourceType = isa::Type::S32, .level = Level::Explicit}, scalar(3));
   }
@@ -71,7 +72,8 @@ class Texture {
     constexpr std::array kFields{offsetof(WlTexture, width), offsetof(WlTexture, height),
                                  offsetof(WlTexture, depth)};
     const auto field = static_cast<std::int32_t>(kFields[axis]);
-    return emit_.load(emit_.address(isa::OperandKind::Global, handle_, field), isa::Type::U32, true);
+    return emit_.load(emit_.address(isa::OperandKind::Global, handle_, field), isa::Type::U32,
+                      true);
   }
 
   Operand extent(unsigned axis) {
@@ -100,7 +102,8 @@ class Texture {
     if (shape_ == Shape::Cube) {
       step = stepOnFace(at, step);
     } else {
-      for (unsigned axis = 0; axis < axes(); ++axis) step[axis] = emit_.times(step[axis], extent(axis));
+      for (unsigned axis = 0; axis < axes(); ++axis)
+        step[axis] = emit_.times(step[axis], extent(axis));
     }
     return emit_.dot(step, step);
   }

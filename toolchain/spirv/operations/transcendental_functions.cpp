@@ -16,7 +16,7 @@ using isa::Compare;
 constexpr float kPi = std::numbers::pi_v<float>;
 
 // Abramowitz and Stegun's 4.4.46 and 4.4.49, for 0 to 1, from the highest power down.
-constexpr std::array kArcCosineOverRoot{-0.0012624911F, 0.0066700901F, -0.0170881256F,
+constexpr std::array kArcCosineOverRoot{-0.0012624911F, 0.0066700901F,  -0.0170881256F,
                                         0.0308918810F,  -0.0501743046F, 0.0889789874F,
                                         -0.2145988016F, 1.5707963050F};
 constexpr std::array kArcTangentInSquares{0.0028662257F,  -0.0161657367F, 0.0429096138F,
@@ -43,7 +43,8 @@ Operand arcTangent(Maths& emit, const Operand& y, const Operand& x) {
   const Operand larger = emit.greatest(absolute(x), absolute(y));
   // Saturation turns 0 / 0 into 0.
   const Operand ratio = emit.saturate(emit.over(emit.least(absolute(x), absolute(y)), larger));
-  Operand angle = emit.times(ratio, polynomial(emit, kArcTangentInSquares, emit.times(ratio, ratio)));
+  Operand angle =
+      emit.times(ratio, polynomial(emit, kArcTangentInSquares, emit.times(ratio, ratio)));
   angle = reflectedIf(emit, emit.holds(Compare::Gt, absolute(y), absolute(x)), kPi / 2, angle);
   angle = reflectedIf(emit, emit.holds(Compare::Lt, x, single(0)), kPi, angle);
   return emit.withSignOf(angle, y);
