@@ -295,25 +295,31 @@ vec4 half(dvec4 exact) {
   return exact;
 }
 
-TEST(Language, HalvesAreRoundedAtEachStep) {
+void checkHalves(bool hasPairs) {
   for (Config config : shaderChips()) {
-    for (const bool hasPairs : {false, true}) {
-      config.features.fp16 = hasPairs;
-      for (const Case& given : std::initializer_list<Case>{
-               {kHalfLoop, ON_HOST(dvec4 x = half(a); const dvec4 y = half(p);
-                                   for (int k = 0; k < n.x; ++k)
-                                       x = half(dvec4(half(dvec4(half(x * y + y)) * y.x)) - y);
-                                   return -x;)},
-               {"f16vec3 x = f16vec3(a.xyz) + f16vec3(p.wzy); return vec4(x, "
-                "sqrt(float16_t(n.x)));",
-                ON_HOST(const vec4 x = half(a); const vec4 y = half(p);
-                        return half(dvec4(x.x + y.w, x.y + y.z, x.z + y.y, std::sqrt(n.x)));)},
-               {"return vec4(unpackFloat2x16(packFloat2x16(f16vec2(a.xy))), a.zw);",
-                ON_HOST(return vec4(vec2(half(a)), a.z, a.w);)}}) {
-        check(config, given, 0, kHalves);
-      }
+    config.features.fp16 = hasPairs;
+    for (const Case& given : std::initializer_list<Case>{
+             {kHalfLoop, ON_HOST(dvec4 x = half(a); const dvec4 y = half(p);
+                                 for (int k = 0; k < n.x; ++k)
+                                     x = half(dvec4(half(dvec4(half(x * y + y)) * y.x)) - y);
+                                 return -x;)},
+             {"f16vec3 x = f16vec3(a.xyz) + f16vec3(p.wzy);"
+              "return vec4(x, sqrt(float16_t(n.x)));",
+              ON_HOST(const vec4 x = half(a); const vec4 y = half(p);
+                      return half(dvec4(x.x + y.w, x.y + y.z, x.z + y.y, std::sqrt(n.x)));)},
+             {"return vec4(unpackFloat2x16(packFloat2x16(f16vec2(a.xy))), a.zw);",
+              ON_HOST(return vec4(vec2(half(a)), a.z, a.w);)}}) {
+      check(config, given, 0, kHalves);
     }
   }
+}
+
+TEST(Language, HalvesAreRoundedAtEachStep) {
+  checkHalves(false);
+}
+
+TEST(Language, HalvesInPairsGiveTheSame) {
+  checkHalves(true);
 }
 
 TEST(Language, HalvesStayPairedRoundALoop) {
