@@ -31,7 +31,7 @@ std::vector<bool> findTrunk(const Function& function, const Loops& loops) {
 
 // It is to run in lanes that would not have reached it, so it must not be able to fault.
 bool mayRunEarly(const Instruction& instruction) {
-  return isPure(instruction) && !(instruction.src[0].isMemory() && instruction.src[0].width != 0);
+  return isPure(instruction) && (!instruction.src[0].isMemory() || instruction.src[0].width == 0);
 }
 
 class QuadOperands {

@@ -1,4 +1,5 @@
 // The stages' conventions, uniforms, textures, linking and refusals.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -397,7 +398,7 @@ TEST(Errors, NameWhatIsLackingAndWhereItIsUsed) {
            {"uniform vec4 u[5000];", "o = u[1];", "limits.constant_bytes"},
            {"uniform int k;", "vec4 a[2000]; a[k] = o; o = a[1];", "limits.local_bytes"}}) {
     const std::string source =
-        "#version 450\nout vec4 o;" + declaration + "\nvoid main() {" + use + "}";
+        fmt::format("#version 450\nout vec4 o;{}\nvoid main() {{ {} }}", declaration, use);
     EXPECT_THAT(errorOf(kNothing, source), blames("f:3", cause));
   }
   const auto inVertex = [](const std::string& head, const std::string& use) {
@@ -465,9 +466,7 @@ TEST(Errors, HugeShadersAreRefused) {
 
   std::string doubling = "float f0(float x) { return x * x + 1.0; }";
   for (int level = 1; level < 40; ++level) {
-    const std::string inner = "f" + std::to_string(level - 1);
-    doubling +=
-        "float f" + std::to_string(level) + "(float x) { return " + inner + "(" + inner + "(x)); }";
+    doubling += fmt::format("float f{0}(float x) {{ return f{1}(f{1}(x)); }}", level, level - 1);
   }
   EXPECT_THAT(errorOf(doubling + "void main() { gl_Position.x = f39(0.5); }", kNothing),
               blames("v:1", "too long"));
