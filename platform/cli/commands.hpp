@@ -8,6 +8,7 @@
 #include "platform/boot/boot_options.hpp"
 #include "platform/cli/child_process.hpp"
 #include "platform/compiler/firmware.hpp"
+#include "platform/render/render_options.hpp"
 #include "platform/report/trace_options.hpp"
 #include "tlm/base/mode.hpp"
 #include "tlm/config/config.hpp"
@@ -49,5 +50,6 @@ std::string disassembleProgram(const std::string& program, const GpuChoice& chip
 void buildFirmware(const compiler::FirmwareRequest& request, const GpuChoice& chip);
 Ending runProgram(const RunRequest& request);
 Ending bootFirmware(const RunRequest& request, const boot::BootOptions& boot);
+Ending renderScene(const RunRequest& request, const render::RenderOptions& render);
 
 }  // namespace warploom::cli

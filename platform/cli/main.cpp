@@ -38,6 +38,7 @@ class CommandLine {
     addSweep();
     addCompare();
     addOccupancy();
+    addRender();
     addBoot();
     addCc();
     addFirmware();
@@ -153,6 +154,29 @@ class CommandLine {
     });
   }
 
+  void addRender() {
+    CLI::App* render = add("render", "Draw a model or a scene on a simulated GPU");
+    render->add_option("-o", render_.output, "Name the PNG file (default: frame.png)")
+        ->type_name("FILE")
+        ->check(whyNoFileName);
+    render->add_option("--size", render_.size, "Pixels of the frame (default: the scene's, or 1024x768)")
+        ->type_name("WxH");
+    addCount(*render, "--samples", render_.samples, "Samples in a pixel: 1, or 4 for MSAA")
+        ->check(CLI::IsMember({"1", "4"}).description(""));
+    render->add_option("--param", render_.parameters, "Set one of a scene file's parameters")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+    addModelOptions(*render, request_);
+    render->add_option("SCENE", render_.scene, "A model, such as glTF or OBJ, or a scene file (.toml)")
+        ->type_name("")
+        ->required();
+    render->footer("For example: warploom render teapot.obj -o teapot.png --gpu mobile");
+    render->callback([this, render] {
+      checkModelOptions(*render);
+      ending_ = renderScene(request_, render_);
+    });
+  }
+
   void addCc() {
     add("cc", "Compile CUDA sources, as nvcc would")
         ->footer("For example: warploom cc prog.cu -o prog\n\n" + compiler::flagSummary())
@@ -228,6 +252,7 @@ class CommandLine {
   RunRequest request_;
   SweepRequest sweep_;
   boot::BootOptions boot_;
+  render::RenderOptions render_;
   compiler::FirmwareRequest firmware_;
   BlockDemand demand_;
   std::array<std::string, 2> compared_;

@@ -12,11 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Use {
-  const char* user;
-  fs::path path;
-};
-
 fs::path resolved(const fs::path& path) {
   std::error_code unknown;  // as for /dev/stdout on a pipe
   const fs::path canonical = fs::weakly_canonical(fs::absolute(path), unknown);
@@ -36,12 +31,12 @@ void checkDistinct(const std::vector<Use>& uses) {
 
 }  // namespace
 
-void checkOutputs(const report::RunOptions& options, const fs::path& program, const fs::path& log) {
+void checkOutputs(const report::RunOptions& options, const Use& input, const Use& further) {
   std::vector<Use> uses{{"--stats", options.statistics},
                         {"--report", options.report},
                         {"--vcd", options.traces.vcd},
                         {"--timeline", options.traces.timeline},
-                        {"--log", log}};
+                        further};
   std::erase_if(uses, [](const Use& use) { return use.path.empty(); });
   for (const Use& use : uses) report::checkWritable(use.path);
 
@@ -54,7 +49,7 @@ void checkOutputs(const report::RunOptions& options, const fs::path& program, co
     throw std::runtime_error(
         fmt::format("cannot write {}: FST needs an ordinary file", dump.string()));
   }
-  uses.push_back({"the program", program});
+  uses.push_back(input);
   checkDistinct(uses);
 }
 

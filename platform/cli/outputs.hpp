@@ -4,8 +4,14 @@
 
 namespace warploom::cli {
 
-// Throws unless each output can be written, and is neither another output nor the program.
-void checkOutputs(const report::RunOptions& options, const std::filesystem::path& program,
-                  const std::filesystem::path& log = {});
+// A file, and what messages call its user.
+struct Use {
+  const char* user = "";
+  std::filesystem::path path{};
+};
+
+// Throws unless each of the options' outputs and a `further` one can be written, and is neither
+// another output nor the input.
+void checkOutputs(const report::RunOptions& options, const Use& input, const Use& further = {});
 
 }  // namespace warploom::cli

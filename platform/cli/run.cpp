@@ -51,12 +51,24 @@ void handOverPolicies(const GpuChoice& chip, const fs::path& folder, report::Run
     options.policyLibraries.push_back(compilePolicy(file, folder));
 }
 
+// One of our own executables that hold the model.
+Ending runPart(const char* name, std::vector<std::string> arguments, const GpuChoice& chip,
+               report::RunOptions& options) {
+  std::optional<compiler::TemporaryDirectory> scratch;
+  if (!chip.policyFiles.empty()) handOverPolicies(chip, scratch.emplace().path(), options);
+
+  // It finds the RTL by its own name, so that must be its whole path.
+  const fs::path executable = compiler::installed(name);
+  arguments.insert(arguments.begin(), executable);
+  return runChild(executable, std::move(arguments), toEnvironment(options));
+}
+
 }  // namespace
 
 Ending runProgram(const RunRequest& request) {
   report::RunOptions options = optionsOf(request);
   const fs::path program = findProgram(request.program);
-  checkOutputs(options, program);
+  checkOutputs(options, {"the program", program});
   refuseIfUnfit(program);
 
   const compiler::TemporaryDirectory scratch;
@@ -81,16 +93,14 @@ Ending runProgram(const RunRequest& request) {
 
 Ending bootFirmware(const RunRequest& request, const boot::BootOptions& boot) {
   report::RunOptions options = optionsOf(request);
-  checkOutputs(options, boot.firmware, boot.log == "-" ? "" : boot.log);
-  std::optional<compiler::TemporaryDirectory> scratch;
-  if (!request.chip.policyFiles.empty())
-    handOverPolicies(request.chip, scratch.emplace().path(), options);
+  checkOutputs(options, {"the program", boot.firmware}, {"--log", boot.log == "-" ? "" : boot.log});
+  return runPart("lib/warploom-boot", boot.toArguments(), request.chip, options);
+}
 
-  // It finds the RTL by its own name, so that must be its whole path.
-  const fs::path executable = compiler::installed("lib/warploom-boot");
-  std::vector<std::string> arguments = boot.toArguments();
-  arguments.insert(arguments.begin(), executable);
-  return runChild(executable, std::move(arguments), toEnvironment(options));
+Ending renderScene(const RunRequest& request, const render::RenderOptions& render) {
+  report::RunOptions options = optionsOf(request);
+  checkOutputs(options, {"the scene", render.scene}, {"-o", render.output});
+  return runPart("lib/warploom-render", render.toArguments(), request.chip, options);
 }
 
 }  // namespace warploom::cli

@@ -114,7 +114,7 @@ Draw::Draw(const WlDraw& fields, unsigned drawNumber, const WlRenderPacket& fram
       vertexLaunch(launchOf(vertex, isa::Stage::Vertex, frame, lanes)),
       geometryLaunch(launchOf(geometry, isa::Stage::Geometry, frame, lanes)),
       fragmentLaunch(launchOf(fragment, isa::Stage::Fragment, frame, lanes)),
-      rasterCorners(cornersOf(hasGeometryShader() ? linkage.geometryTopology : topology)),
+      rasterCorners(wlCornersOf(hasGeometryShader() ? linkage.geometryTopology : topology)),
       rasterWords(kPositionWords + linkage.varyings + (shaderHas(WL_SHADER_POINT_SIZE) ? 1 : 0)),
       usesDepth(depthCompare != WL_ALWAYS || has(WL_DEPTH_WRITE | WL_STENCIL_TEST)),
       testsLate(usesDepth && (!config.rop.earlyDepth || shaderHas(WL_SHADER_WRITES_DEPTH) ||
@@ -147,7 +147,7 @@ WarpBytes Draw::vertexBytes() const {
 
 WarpBytes Draw::geometryBytes() const {
   const unsigned row = linkage.geometryLanes * 4;
-  return {(1 + cornersOf(topology) * vertex.vertexWords) * row,
+  return {(1 + wlCornersOf(topology) * vertex.vertexWords) * row,
           (1 + linkage.geometryVertices * (1 + geometry.vertexWords)) * row};
 }
 

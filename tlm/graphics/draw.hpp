@@ -9,11 +9,6 @@ namespace warploom::graphics {
 
 inline constexpr unsigned kPositionWords = 4;
 
-constexpr unsigned cornersOf(unsigned topology) {
-  if (topology == WL_POINTS) return 1;
-  return topology <= WL_LINE_STRIP ? 2 : 3;
-}
-
 // How a shader's warp shares out its memory.
 struct WarpBytes {
   unsigned input = 0;

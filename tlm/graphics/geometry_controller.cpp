@@ -46,7 +46,7 @@ bool GeometryController::gather(const PrimitiveBatch& batch) {
     }
     std::size_t place = open_->lanes++;
     open_->setWord(place, number_++);
-    for (unsigned corner = 0; corner < cornersOf(draw.topology); ++corner) {
+    for (unsigned corner = 0; corner < wlCornersOf(draw.topology); ++corner) {
       const std::uint32_t* vertex = batch.vertex(batch.primitives[taken_][corner]);
       for (unsigned word = 0; word < batch.vertexWords; ++word)
         open_->setWord(place += width, vertex[word]);

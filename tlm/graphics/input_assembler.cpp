@@ -51,7 +51,7 @@ bool InputAssembler::fillBatch(const IndexReader::Chunk& chunk) {
   for (; position_ < chunk.count; ++position_) {
     PrimitiveFinder ahead = finder_;
     Corners corners;
-    if (ahead.add(chunk[position_], corners) && !batcher_.add(corners, cornersOf(topology)))
+    if (ahead.add(chunk[position_], corners) && !batcher_.add(corners, wlCornersOf(topology)))
       return true;
     finder_ = ahead;
   }
@@ -87,7 +87,7 @@ void InputAssembler::closeBatch(const Draw& draw) {
   pace_.take(cycles, now());
   count(Counter::AssemblerCycles, cycles);
   count(Counter::AssembledPrimitives, primitives);
-  count(Counter::AssembledVertices, primitives * cornersOf(draw.topology));
+  count(Counter::AssembledVertices, primitives * wlCornersOf(draw.topology));
   count(Counter::ShadedVertices, job.lanes);
 }
 

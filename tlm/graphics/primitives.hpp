@@ -39,7 +39,7 @@ class PrimitiveFinder {
 
   // True if the vertex completes a primitive.
   bool add(std::uint32_t vertex, Corners& corners) {
-    const unsigned count = cornersOf(topology_);
+    const unsigned count = wlCornersOf(topology_);
     const bool isStrip = topology_ == WL_LINE_STRIP || topology_ == WL_TRIANGLE_STRIP;
     recent_ = {recent_[1], recent_[2], vertex};
     if (++seen_ < count || (!isStrip && seen_ % count != 0)) return false;

@@ -23,6 +23,11 @@ typedef enum WlTopology {
   WL_TRIANGLE_STRIP,
 } WlTopology;
 
+static inline uint32_t wlCornersOf(uint32_t topology) {
+  if (topology == WL_POINTS) return 1;
+  return topology <= WL_LINE_STRIP ? 2 : 3;
+}
+
 // A test passes if the incoming value compares so with the stored one. Bit 0 stands for less, bit 1
 // for equal and bit 2 for greater.
 typedef enum WlCompare {

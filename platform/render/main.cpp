@@ -1,0 +1,60 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <ostream>
+
+#include "platform/render/render_options.hpp"
+#include "platform/render/renderer.hpp"
+#include "platform/report/output_file.hpp"
+#include "platform/scene/load.hpp"
+
+namespace warploom::render {
+namespace {
+
+constexpr int kOwnFailure = 2;
+
+void say(const char* severity, std::string_view text) {
+  fmt::print(stderr, "warploom: {}: {}\n", severity, text);
+}
+
+scene::Scene load(const RenderOptions& options) {
+  scene::LoadOptions overrides;
+  if (!options.size.empty()) overrides.size = scene::parseSize(options.size);
+  if (options.samples != 0) overrides.samples = options.samples;
+  overrides.parameters = options.parameters;
+  scene::Scene scene = scene::loadScene(options.scene, overrides);
+  for (const std::filesystem::path& file : scene.files) {
+    if (std::error_code absent; std::filesystem::equivalent(file, options.output, absent))
+      throw std::runtime_error(fmt::format("-o would overwrite '{}', which the scene reads", options.output));
+  }
+  for (const std::string& warning : scene.warnings) say("warning", warning);
+  return scene;
+}
+
+int render(const RenderOptions& options, const report::RunOptions& run) {
+  const scene::Scene scene = load(options);
+  Renderer renderer(scene, run);
+  int status = EXIT_SUCCESS;
+  try {
+    const std::string png = scene::encodePng(renderer.draw());
+    report::writeWhole(options.output, [&](std::ostream& out) { out << png; });
+  } catch (const std::exception& error) {
+    say("error", error.what());
+    status = EXIT_FAILURE;
+  }
+  return renderer.finish() ? status : EXIT_FAILURE;
+}
+
+}  // namespace
+}  // namespace warploom::render
+
+int main(int argc, char** argv) {
+  using namespace warploom::render;
+  try {
+    return render(RenderOptions::fromArguments({argv + (argc > 0), argv + argc}),
+                  warploom::report::optionsFromEnvironment());
+  } catch (const std::exception& error) {
+    say("error", error.what());
+    return kOwnFailure;
+  }
+}

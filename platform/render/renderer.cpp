@@ -1,0 +1,112 @@
+#include "platform/render/renderer.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "firmware/include/warploom/page_table.h"
+#include "platform/report/recorder.hpp"
+#include "tlm/isa/launch.hpp"
+
+namespace warploom::render {
+namespace {
+
+// Low, since a shader holds a texture's handle in one register on a chip with 32-bit addresses.
+constexpr std::uint64_t kFirstAddress = 0x1000'0000;
+constexpr std::uint64_t kMostBinBytes = 1 << 30;
+
+void printError(const std::string& text) {
+  fmt::print(stderr, "warploom: error: {}\n", text);
+}
+
+}  // namespace
+
+Renderer::Renderer(const scene::Scene& scene, const report::RunOptions& options)
+    : scene_(scene),
+      config_(options.config),
+      data_(makeFrameData(scene, config_, kFirstAddress)),
+      rtlSps_(options),
+      host_(config_, options.mode, rtlSps_.maker()),
+      supervisor_(host_.gpu(), options, printError),
+      observers_(host_.gpu(), options,
+                 [this] {
+                   return report::Verdicts{rtlSps_.record(), std::nullopt, supervisor_.isAtLimit()};
+                 }),
+      freeAddress_(kFirstAddress) {
+  host_.onProgress([this] { supervise(); });
+  host_.simulateWith([this](const sc_core::sc_time& duration) {
+    supervisor_.step(duration, [this](const sc_core::sc_time& part) { observers_.simulate(part); });
+  });
+}
+
+scene::Image Renderer::draw() {
+  WlDevice* device = host_.device();
+  WlRenderPacket packet = data_.packet;
+  std::vector<std::uint8_t> surface(wlSurfaceBytes(packet.width, packet.height));
+  allocate(inputs_, data_.bytes.size());
+  packet.image = allocate(image_, surface.size());
+  packet.scratchBytes = scratchBytes();
+  packet.scratch = allocate(scratch_, packet.scratchBytes);
+
+  check(wlWrite(device, &inputs_, 0, data_.bytes.data(), data_.bytes.size()));
+  wlNoteNewCode(device);
+  check(wlRender(device, &packet));
+  check(wlRead(device, &image_, 0, surface.data(), surface.size()));
+  return imageOf(surface, packet.width, packet.height);
+}
+
+// Whole large pages, which spare the TLBs.
+std::uint64_t Renderer::allocate(WlBuffer& buffer, std::uint64_t bytes) {
+  const std::uint64_t pages = (bytes + WL_LARGE_PAGE_BYTES - 1) / WL_LARGE_PAGE_BYTES;
+  check(wlAllocate(host_.device(), &buffer, freeAddress_, pages * WL_LARGE_PAGE_BYTES));
+  return std::exchange(freeAddress_, freeAddress_ + buffer.bytes);
+}
+
+// Nobody knows beforehand how long the tiles' lists will be, and untouched memory costs nothing.
+std::uint64_t Renderer::scratchBytes() {
+  const std::uint64_t least = wlScratchBytes(scene_.width, scene_.height, scene_.samples);
+  if (!config_.isTiled()) return least;
+  return std::max(least, std::min(wlFreeBytes(host_.device()) / 2, kMostBinBytes));
+}
+
+void Renderer::supervise() {
+  observers_.recorder().showProgress();
+  if (supervisor_.isAtLimit()) throw std::runtime_error(supervisor_.describeLimit());
+  if (supervisor_.hasFoundSpin()) throw std::runtime_error(supervisor_.describeSpin());
+}
+
+void Renderer::check(WlStatus status) {
+  switch (status) {
+    case WL_OK: return;
+    case WL_FAULTED: throw std::runtime_error(describe(host_.device()->fault));
+    case WL_HUNG: throw std::runtime_error(supervisor_.describeDeadlock());
+    case WL_OUT_OF_MEMORY:
+      throw std::runtime_error(fmt::format(
+          "the frame does not fit in video memory; memory.megabytes is {}", config_.memory.megabytes));
+    default: throw std::runtime_error("the driver refused the request");
+  }
+}
+
+std::string Renderer::describe(const WlFault& fault) const {
+  const char* cause = wlFaultText(fault.kind);
+  if (fault.kind == WL_FAULT_BINS_FULL)
+    return fmt::format("{}, which is half of the free video memory, and 1 GiB at most", cause);
+  const auto stage = static_cast<isa::Stage>(fault.blockY);
+  if (fault.packet != WL_PACKET_RENDER || stage == isa::Stage::Compute)
+    return fmt::format("the GPU faulted: {} (address {:#x})", cause, fault.address);
+
+  const scene::Draw& draw = scene_.draws.at(fault.blockX);
+  const toolchain::ShaderSources& sources = scene_.programs[draw.program];
+  const toolchain::LinkedShaders& shaders = data_.programs.at(draw.program).shaders;
+  const auto blame = [&](const toolchain::ShaderSource& source, const toolchain::CompiledShader& shader) {
+    const std::vector<unsigned>& lines = shader.kernel.sourceLines;
+    return fmt::format("{}:{}: {}, in the draw at {}", source.name,
+                       fault.pc < lines.size() ? lines[fault.pc] : 0, cause, draw.origin);
+  };
+  if (stage == isa::Stage::Geometry && sources.geometry && shaders.geometry)
+    return blame(*sources.geometry, *shaders.geometry);
+  return stage == isa::Stage::Vertex ? blame(sources.vertex, shaders.vertex)
+                                     : blame(sources.fragment, shaders.fragment);
+}
+
+}  // namespace warploom::render
