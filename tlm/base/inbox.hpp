@@ -5,6 +5,7 @@
 #include <systemc>
 
 #include "tlm/base/clocked.hpp"
+#include "tlm/base/port_set.hpp"
 #include "tlm/base/probe.hpp"
 
 namespace warploom {
@@ -39,6 +40,12 @@ class Inbox {
   Inbox(Clocked& owner, LinkShape shape)
       : owner_(owner), shape_(shape), entries_(shape.capacity + 1) {}
 
+  // Has `port` added to the set whenever a payload finds this empty.
+  void announceIn(PortSet& set, unsigned port) {
+    busyPorts_ = &set;
+    port_ = port;
+  }
+
   // False if there is no room: the payload then waits outside until pop() lets it in.
   bool push(Payload& payload, const sc_core::sc_time& sentAt, bool owesAcceptance = true) {
     // Only a peer that completes calls at once, and so cannot be held back, fills the spare place.
@@ -46,7 +53,9 @@ class Inbox {
     entries_.push_back({&payload, sentAt, owesAcceptance});
     if (entries_.size() > shape_.capacity) return false;
     admit(entries_.back());
-    if (entries_.size() == 1) owner_.wakeAt(frontLandsAt_ = entries_.front().landsAt);
+    if (entries_.size() > 1) return true;
+    if (busyPorts_ != nullptr) busyPorts_->add(port_);
+    owner_.wakeAt(frontLandsAt_ = entries_.front().landsAt);
     return true;
   }
 
@@ -80,6 +89,8 @@ class Inbox {
   LinkShape shape_;
   boost::circular_buffer<Entry> entries_;
   Cycle frontLandsAt_ = kNever;
+  PortSet* busyPorts_ = nullptr;
+  unsigned port_ = 0;
 };
 
 }  // namespace warploom

@@ -38,6 +38,7 @@ class InitiatorPort : public tlm::tlm_initiator_socket<32, Protocol> {
     }
   }
 
+  void announceIn(PortSet& set, unsigned port) { responses_.announceIn(set, port); }
   [[nodiscard]] const Inbox<Payload>& responses() const { return responses_; }
   [[nodiscard]] Cycle nextResponseAt() const { return responses_.nextAt(); }
   [[nodiscard]] Payload* peekResponse(Cycle now) const { return responses_.peek(now); }

@@ -20,6 +20,7 @@ class TargetPort : public tlm::tlm_target_socket<32, Protocol> {
     this->bind(forwardPath_);
   }
 
+  void announceIn(PortSet& set, unsigned port) { requests_.announceIn(set, port); }
   [[nodiscard]] const Inbox<Payload>& requests() const { return requests_; }
   [[nodiscard]] Cycle nextRequestAt() const { return requests_.nextAt(); }
   [[nodiscard]] Payload* peekRequest(Cycle now) const { return requests_.peek(now); }

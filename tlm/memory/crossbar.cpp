@@ -35,7 +35,9 @@ Crossbar::Crossbar(const sc_core::sc_module_name& name, const ClockDomain& clock
       portBytes_(shape.portBytes),
       route_(std::move(route)),
       requests_(shape.inputs, shape.outputs, shape.queue),
-      responses_(shape.outputs, shape.inputs, shape.queue) {
+      responses_(shape.outputs, shape.inputs, shape.queue),
+      busyInputs_(shape.inputs),
+      busyOutputs_(shape.outputs) {
   inputs.init(shape.inputs, [&](const char* portName, std::size_t) {
     return new TargetPort<MemoryProtocol>(
         portName, *this, LinkShape::pipeline(shape.latency + shape.requestSynchroniser, 1));
@@ -44,6 +46,8 @@ Crossbar::Crossbar(const sc_core::sc_module_name& name, const ClockDomain& clock
     return new InitiatorPort<MemoryProtocol>(
         portName, *this, LinkShape::pipeline(shape.latency + shape.responseSynchroniser, 1));
   });
+  for (unsigned i = 0; i < shape.inputs; ++i) inputs[i].announceIn(busyInputs_, i);
+  for (unsigned i = 0; i < shape.outputs; ++i) outputs[i].announceIn(busyOutputs_, i);
   forwardUntimedCalls();
 }
 
@@ -73,7 +77,7 @@ Cycle Crossbar::tick(Cycle now) {
 
 Cycle Crossbar::moveRequests(Cycle now) {
   Cycle next = kNever;
-  for (unsigned input = 0, count = inputs.size(); input < count; ++input) {
+  busyInputs_.keepIf([&](unsigned input) {
     auto& port = inputs[input];
     while (port.nextRequestAt() <= now && requests_.hasRoom(input)) {
       MemoryRequest& request = *port.peekRequest(now);
@@ -81,7 +85,8 @@ Cycle Crossbar::moveRequests(Cycle now) {
       requests_.add(input, route_(request), request);
     }
     if (port.nextRequestAt() < next && requests_.hasRoom(input)) next = port.nextRequestAt();
-  }
+    return port.nextRequestAt() != kNever;
+  });
   const auto readyAt = [this](unsigned output) { return outputs[output].nextSendAt(); };
   const auto send = [&](unsigned input, unsigned output, MemoryRequest& request) {
     const unsigned cycles = countPacket(requestBytes(request));
@@ -96,7 +101,7 @@ Cycle Crossbar::moveRequests(Cycle now) {
 
 Cycle Crossbar::moveResponses(Cycle now) {
   Cycle next = kNever;
-  for (unsigned output = 0, count = outputs.size(); output < count; ++output) {
+  busyOutputs_.keepIf([&](unsigned output) {
     auto& port = outputs[output];
     while (port.nextResponseAt() <= now && responses_.hasRoom(output)) {
       MemoryRequest& request = *port.peekResponse(now);
@@ -104,7 +109,8 @@ Cycle Crossbar::moveResponses(Cycle now) {
       responses_.add(output, request.route.back(), request);
     }
     if (port.nextResponseAt() < next && responses_.hasRoom(output)) next = port.nextResponseAt();
-  }
+    return port.nextResponseAt() != kNever;
+  });
   const auto readyAt = [this](unsigned input) { return inputs[input].nextRespondAt(); };
   const auto send = [&](unsigned output, unsigned input, MemoryRequest& request) {
     const unsigned cycles = countPacket(responseBytes(request));

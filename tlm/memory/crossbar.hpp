@@ -50,6 +50,8 @@ class Crossbar : public Clocked {
   Route route_;
   SwitchNetwork requests_;
   SwitchNetwork responses_;
+  PortSet busyInputs_;
+  PortSet busyOutputs_;
   Counters counters_;
 };
 

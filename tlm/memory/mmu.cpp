@@ -23,6 +23,7 @@ Mmu::Mmu(const sc_core::sc_module_name& name, const Chip& chip, unsigned shaderC
       tables("tables", *this, LinkShape::pipeline(1, kBuffer)),
       chip_(chip),
       videoBytes_(chip.config.videoMemoryBytes()),
+      busyClients_(shaderClients + coreClients),
       l2_(secondLevel(chip.config.mmu, chip.config.mmu.l2Entries)),
       textureL2_(secondLevel(chip.config.mmu, chip.config.mmu.textureL2Entries)),
       walker_(shaderClients + coreClients, chip.config.mmu.tableEntries,
@@ -44,6 +45,8 @@ Mmu::Mmu(const sc_core::sc_module_name& name, const Chip& chip, unsigned shaderC
     const Tlb tlb({.entries = config.mmu.tlbEntries, .entryBytes = config.mmu.entryBytes});
     const unsigned linkBytes = i < shaderClients ? config.spa.linkBytes : MemoryRequest::kMaxBytes;
     clients_.push_back({inputs[i], outputs[i], tlb, linkBytes});
+    inputs[i].announceIn(busyClients_, i);
+    outputs[i].announceIn(busyClients_, i);
   }
   for (Client& client : clients_) forwardUntimedCalls(client);
 }
@@ -116,14 +119,16 @@ Cycle Mmu::tick(Cycle now) {
   }
 
   Cycle next = invalidations_.empty() ? kNever : invalidations_.front().at;
-  for (Client& client : clients_) {
+  busyClients_.keepIf([&](unsigned index) {
+    Client& client = clients_[index];
     Cycle workAt = nextWorkAt(client);
     if (workAt <= now) {
       serve(client, now);
       workAt = nextWorkAt(client);
     }
     next = std::min(next, workAt);
-  }
+    return client.input.nextRequestAt() != kNever || client.output.nextResponseAt() != kNever;
+  });
 
   if (walker_.hasRead() && tables.canSend(now)) tables.send(walker_.takeRead());
   if (walker_.hasRead()) next = std::min(next, tables.nextSendAt());

@@ -72,6 +72,7 @@ class Mmu : public Clocked, public MmuControl {
   std::uint64_t videoBytes_;
   std::uint64_t root_ = PageWalk::kNoRoot;
   std::vector<Client> clients_;
+  PortSet busyClients_;  // those with a request or a response here
   Tlb l2_;
   Tlb textureL2_;
   PageWalker walker_;

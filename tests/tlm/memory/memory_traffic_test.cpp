@@ -177,6 +177,21 @@ TEST_P(MemoryVariant, NeitherWakingOnEveryEdgeNorProcessOrderChangesAnything) {
   }
 }
 
+TEST(MemorySystem, ServesMoreThanSixtyFourPortsOnEachSide) {
+  Bench bench("g80", {"spa.tpcs=70", "memory.partitions=67"});
+  bench.start();
+  bench.mapLargePages(0, 2 << 20, 2 << 20);
+  for (unsigned tpc = 0; tpc < 70; ++tpc) {
+    bench.tpcs[tpc].submit(Kind::Write, tpc * 256, 4).setWord(tpc + 1);
+    bench.tpcs[tpc].submit(Kind::Read, tpc * 256, 4);
+  }
+  sc_core::sc_start();
+  for (unsigned tpc = 0; tpc < 70; ++tpc) {
+    ASSERT_EQ(bench.tpcs[tpc].responses.size(), 2) << tpc;
+    EXPECT_EQ(bench.tpcs[tpc].responses[1].word(), tpc + 1);
+  }
+}
+
 double bandwidthOf(Bench& bench, Stream::Shape shape = {}) {
   bench.start();
   const Stream stream(bench, shape);
