@@ -48,5 +48,10 @@ static bool waitForInterrupt(void* context) {
 }
 
 WlPlatform boardPlatform(BoardGpu* gpu) {
-  return (WlPlatform){gpu, readWords, writeWords, mapDma, unmapDma, waitForInterrupt};
+  return (WlPlatform){.context = gpu,
+                      .read = readWords,
+                      .write = writeWords,
+                      .mapDma = mapDma,
+                      .unmapDma = unmapDma,
+                      .waitForInterrupt = waitForInterrupt};
 }

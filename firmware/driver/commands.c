@@ -42,6 +42,39 @@ WlStatus wlDownload(WlDevice* device, void* to, uint64_t from, size_t bytes) {
   return transfer(device, from, to, bytes, true);
 }
 
+static bool isValidPart(const WlBuffer* buffer, uint64_t offset, const void* memory, size_t bytes) {
+  return offset <= buffer->bytes && bytes <= buffer->bytes - offset &&
+         (memory != NULL || bytes == 0);
+}
+
+static bool isInSharedDram(const WlDevice* device, const WlBuffer* buffer) {
+  return (device->capabilities.features & WL_FEATURE_SHARED_DRAM) != 0 && !buffer->inHostMemory;
+}
+
+WlStatus wlWrite(WlDevice* device, const WlBuffer* buffer, uint64_t offset, const void* from,
+                 size_t bytes) {
+  if (!isValidPart(buffer, offset, from, bytes)) return WL_INVALID;
+  const WlPlatform* platform = &device->platform;
+  if (isInSharedDram(device, buffer) && platform->writeDram != NULL) {
+    const WlStatus status = wlFinish(device);
+    if (status != WL_OK) return status;
+    if (platform->writeDram(platform->context, buffer->physical + offset, from, bytes))
+      return WL_OK;
+  }
+  return wlUpload(device, buffer->address + offset, from, bytes);
+}
+
+WlStatus wlRead(WlDevice* device, const WlBuffer* buffer, uint64_t offset, void* to, size_t bytes) {
+  if (!isValidPart(buffer, offset, to, bytes)) return WL_INVALID;
+  const WlPlatform* platform = &device->platform;
+  if (isInSharedDram(device, buffer) && platform->readDram != NULL) {
+    const WlStatus status = wlFinish(device);
+    if (status != WL_OK) return status;
+    if (platform->readDram(platform->context, buffer->physical + offset, to, bytes)) return WL_OK;
+  }
+  return wlDownload(device, to, buffer->address + offset, bytes);
+}
+
 WlStatus wlUploadCode(WlDevice* device, uint64_t to, const uint64_t* code, size_t words) {
   if (to % WL_CODE_ALIGNMENT != 0) return WL_INVALID;
   const WlStatus status = wlUpload(device, to, code, words * sizeof *code);

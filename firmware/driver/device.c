@@ -28,24 +28,24 @@ static void startChannel(WlDevice* device, uint32_t staleCaches) {
   wlWriteChannel(device, WL_REG_RING_HIGH, (uint32_t)(channel->ringAddress >> 32));
   wlWriteChannel(device, WL_REG_RING_WORDS, WL_RING_WORDS);
   wlWriteChannel(device, WL_REG_RING_PUT, 0);
-  wlWrite(device, WL_REG_INTERRUPT_STATUS, ownInterrupts(device));
+  wlWriteRegister(device, WL_REG_INTERRUPT_STATUS, ownInterrupts(device));
   wlWriteChannel(device, WL_REG_CONTROL, WL_CONTROL_RUN);
 }
 
 static WlStatus resetDevice(WlDevice* device) {
-  wlWrite(device, WL_REG_RESET, WL_RESET_ACTIVE);
+  wlWriteRegister(device, WL_REG_RESET, WL_RESET_ACTIVE);
   device->window = 0;
   for (unsigned poll = 0; poll < kPolls; ++poll) {
-    if ((wlRead(device, WL_REG_RESET) & WL_RESET_ACTIVE) == 0) return WL_OK;
+    if ((wlReadRegister(device, WL_REG_RESET) & WL_RESET_ACTIVE) == 0) return WL_OK;
   }
   return WL_HUNG;
 }
 
 static void startDevice(WlDevice* device) {
   const uint64_t root = wlRootTable(device);
-  wlWrite(device, WL_REG_PAGE_TABLE_LOW, (uint32_t)root);
-  wlWrite(device, WL_REG_PAGE_TABLE_HIGH, (uint32_t)(root >> 32));
-  wlWrite(device, WL_REG_INTERRUPT_ENABLE, WL_INTERRUPTS_ALL);
+  wlWriteRegister(device, WL_REG_PAGE_TABLE_LOW, (uint32_t)root);
+  wlWriteRegister(device, WL_REG_PAGE_TABLE_HIGH, (uint32_t)(root >> 32));
+  wlWriteRegister(device, WL_REG_INTERRUPT_ENABLE, WL_INTERRUPTS_ALL);
   WlChannel* selected = device->selected;
   for (uint32_t index = 0; index < WL_CHANNELS; ++index) {
     if (device->channels[index] == NULL) continue;
@@ -66,20 +66,20 @@ static void addChannel(WlDevice* device, WlChannel* channel, uint32_t index) {
 
 static WlCapabilities readCapabilities(WlDevice* device) {
   WlCapabilities chip;
-  chip.isaVersion = wlRead(device, WL_REG_ISA_VERSION);
-  chip.smCount = wlRead(device, WL_REG_SM_COUNT);
-  chip.warpsPerSm = wlRead(device, WL_REG_WARPS_PER_SM);
-  chip.warpSize = wlRead(device, WL_REG_WARP_SIZE);
-  chip.features = wlRead(device, WL_REG_FEATURES);
-  chip.addressBits = wlRead(device, WL_REG_ADDRESS_BITS);
-  chip.memoryBytes = (uint64_t)wlRead(device, WL_REG_MEMORY_MEGABYTES) << 20;
+  chip.isaVersion = wlReadRegister(device, WL_REG_ISA_VERSION);
+  chip.smCount = wlReadRegister(device, WL_REG_SM_COUNT);
+  chip.warpsPerSm = wlReadRegister(device, WL_REG_WARPS_PER_SM);
+  chip.warpSize = wlReadRegister(device, WL_REG_WARP_SIZE);
+  chip.features = wlReadRegister(device, WL_REG_FEATURES);
+  chip.addressBits = wlReadRegister(device, WL_REG_ADDRESS_BITS);
+  chip.memoryBytes = (uint64_t)wlReadRegister(device, WL_REG_MEMORY_MEGABYTES) << 20;
   return chip;
 }
 
 WlStatus wlOpen(WlDevice* device, const WlPlatform* platform) {
   device->platform = *platform;
-  if (wlRead(device, WL_REG_ID) != WL_DEVICE_ID ||
-      wlRead(device, WL_REG_VERSION) != WL_INTERFACE_VERSION) {
+  if (wlReadRegister(device, WL_REG_ID) != WL_DEVICE_ID ||
+      wlReadRegister(device, WL_REG_VERSION) != WL_INTERFACE_VERSION) {
     return WL_NO_DEVICE;
   }
   device->capabilities = readCapabilities(device);
@@ -128,7 +128,7 @@ WlStatus wlReset(WlDevice* device) {
 }
 
 void wlInject(WlDevice* device, uint32_t failures) {
-  wlWrite(device, WL_REG_INJECT, failures);
+  wlWriteRegister(device, WL_REG_INJECT, failures);
 }
 
 void wlCheckFault(WlDevice* device) {

@@ -4,22 +4,22 @@
 #include "firmware/include/warploom/driver.h"
 #include "firmware/include/warploom/page_table.h"
 
-static inline uint32_t wlRead(WlDevice* device, uint32_t offset) {
+static inline uint32_t wlReadRegister(WlDevice* device, uint32_t offset) {
   uint32_t value = 0;
   device->platform.read(device->platform.context, offset, &value, 1);
   return value;
 }
 
-static inline void wlWrite(WlDevice* device, uint32_t offset, uint32_t value) {
+static inline void wlWriteRegister(WlDevice* device, uint32_t offset, uint32_t value) {
   device->platform.write(device->platform.context, offset, &value, 1);
 }
 
 static inline uint32_t wlReadChannel(WlDevice* device, WlRegister name) {
-  return wlRead(device, wlChannelRegister(device->selected->index, name));
+  return wlReadRegister(device, wlChannelRegister(device->selected->index, name));
 }
 
 static inline void wlWriteChannel(WlDevice* device, WlRegister name, uint32_t value) {
-  wlWrite(device, wlChannelRegister(device->selected->index, name), value);
+  wlWriteRegister(device, wlChannelRegister(device->selected->index, name), value);
 }
 
 static inline uint64_t wlMin(uint64_t a, uint64_t b) {

@@ -6,7 +6,7 @@ enum { kBurstEntries = 64 };
 
 uint32_t wlReveal(WlDevice* device, uint64_t physical) {
   const uint32_t window = (uint32_t)(physical / WL_WINDOW_BYTES);
-  if (window != device->window) wlWrite(device, WL_REG_WINDOW, window);
+  if (window != device->window) wlWriteRegister(device, WL_REG_WINDOW, window);
   device->window = window;
   return WL_WINDOW_OFFSET + (uint32_t)(physical % WL_WINDOW_BYTES);
 }

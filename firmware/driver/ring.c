@@ -37,7 +37,7 @@ void wlAcknowledge(WlDevice* device, uint32_t own) {
     other->mayHaveNews = true;
     bits |= wlChannelInterrupts(index, WL_INTERRUPT_FENCE | WL_INTERRUPT_FAULT);
   }
-  wlWrite(device, WL_REG_INTERRUPT_STATUS, bits);
+  wlWriteRegister(device, WL_REG_INTERRUPT_STATUS, bits);
 }
 
 // Each packet leaves room for a fence after it, which is what a full ring is waited on with.

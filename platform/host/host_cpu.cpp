@@ -1,5 +1,6 @@
 #include "platform/host/host_cpu.hpp"
 
+#include <algorithm>
 #include <sstream>
 #include <utility>
 
@@ -20,6 +21,20 @@ void HostCpu::write(std::uint32_t offset, std::span<const std::uint32_t> words) 
 
 void HostCpu::waitForInterrupt() {
   queue({.kind = Step::Kind::Wait});
+}
+
+bool HostCpu::accessInPlace(tlm::tlm_command command, std::uint64_t offset,
+                            std::span<std::uint8_t> bytes) {
+  constexpr std::size_t kLongest = 1 << 30;  // a payload's length has 32 bits
+  tlm::tlm_generic_payload payload;
+  payload.set_command(command);
+  for (std::size_t done = 0; done < bytes.size(); done += kLongest) {
+    payload.set_address(offset + done);
+    payload.set_data_ptr(&bytes[done]);
+    payload.set_data_length(std::min(kLongest, bytes.size() - done));
+    if (socket->transport_dbg(payload) != payload.get_data_length()) return false;
+  }
+  return true;
 }
 
 void HostCpu::stopWaiting() {

@@ -26,6 +26,8 @@ class HostCpu : public sc_core::sc_module {
   void read(std::uint32_t offset, std::span<std::uint32_t> words);
   void write(std::uint32_t offset, std::span<const std::uint32_t> words);
   void waitForInterrupt();
+  // No step: it happens at once, by debug transport. Returns whether every byte was moved.
+  bool accessInPlace(tlm::tlm_command command, std::uint64_t offset, std::span<std::uint8_t> bytes);
 
   [[nodiscard]] bool isIdle() const { return steps_.empty(); }
   [[nodiscard]] bool isWaitingForInterrupt() const { return waiting_; }

@@ -53,6 +53,7 @@ class NativeHost::Machine : public sc_core::sc_module {
  private:
   static Machine& from(void* context) { return *static_cast<Machine*>(context); }
 
+  bool accessDram(tlm::tlm_command command, std::uint64_t physical, void* data, std::size_t bytes);
   void runSlice();
   [[noreturn]] void fail(std::string why);
 
@@ -81,7 +82,27 @@ WlPlatform NativeHost::Machine::platform() {
             from(self).cpu.waitForInterrupt();
             return from(self).runUntilIdle() == WaitEnd::Interrupt;
           },
+      .readDram =
+          [](void* self, std::uint64_t physical, void* to, std::size_t bytes) {
+            return from(self).accessDram(tlm::TLM_READ_COMMAND, physical, to, bytes);
+          },
+      .writeDram =
+          [](void* self, std::uint64_t physical, const void* source, std::size_t bytes) {
+            return from(self).accessDram(tlm::TLM_WRITE_COMMAND, physical,
+                                         const_cast<void*>(source), bytes);
+          },
   };
+}
+
+bool NativeHost::Machine::accessDram(tlm::tlm_command command, std::uint64_t physical, void* data,
+                                     std::size_t bytes) {
+  if (!cpu.isIdle() || !failure_.empty()) runUntilIdle();
+  try {
+    return cpu.accessInPlace(command, WL_SHARED_DRAM_OFFSET + physical,
+                             {static_cast<std::uint8_t*>(data), bytes});
+  } catch (const sc_core::sc_report& report) {
+    fail(describe(report));
+  }
 }
 
 // Time is sliced alike with and without a progress callback.

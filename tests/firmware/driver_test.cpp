@@ -40,7 +40,9 @@ class Driver : public testing::Test {
               return std::uint64_t{reinterpret_cast<std::uintptr_t>(start)};
             },
         .unmapDma = [](void* self, std::uint64_t) { --from(self).dmaRanges; },
-        .waitForInterrupt = [](void* self) { return from(self).consumeRing(); }};
+        .waitForInterrupt = [](void* self) { return from(self).consumeRing(); },
+        .readDram = nullptr,
+        .writeDram = nullptr};
     return wlOpen(device, &platform);
   }
 

@@ -51,6 +51,7 @@ void HostInterface::transport(tlm::tlm_generic_payload& access, sc_core::sc_time
 
 // Of the registers, only INJECT can be written this way: writing it sets nothing in motion.
 unsigned HostInterface::debug(tlm::tlm_generic_payload& access) {
+  if (access.get_address() >= WL_SHARED_DRAM_OFFSET) return accessInPlace(access);
   // A debug call need not set the attributes that it does not use.
   tlm::tlm_generic_payload plain;
   plain.set_command(access.get_command());
@@ -68,6 +69,14 @@ unsigned HostInterface::debug(tlm::tlm_generic_payload& access) {
   registers_.perform(plain);
   if (plain.is_write()) registers_.settle(WL_REG_INJECT);
   return plain.get_data_length();
+}
+
+unsigned HostInterface::accessInPlace(const tlm::tlm_generic_payload& access) {
+  if (!chip_.config.memory.sharedWithCpu || (!access.is_read() && !access.is_write())) return 0;
+  Burst burst = burstOf(access);
+  burst.place.address = access.get_address() - WL_SHARED_DRAM_OFFSET;
+  if (access.is_write()) windowWritten();
+  return window.debug(burst);
 }
 
 tlm::tlm_response_status HostInterface::check(const tlm::tlm_generic_payload& access) const {

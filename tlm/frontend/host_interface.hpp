@@ -33,6 +33,7 @@ class HostInterface : public sc_core::sc_module {
 
   void transport(tlm::tlm_generic_payload& access, sc_core::sc_time& delay);
   unsigned debug(tlm::tlm_generic_payload& access);
+  unsigned accessInPlace(const tlm::tlm_generic_payload& access);
   [[nodiscard]] tlm::tlm_response_status check(const tlm::tlm_generic_payload& access) const;
   tlm::tlm_response_status perform(tlm::tlm_generic_payload& access);
   [[nodiscard]] Burst burstOf(const tlm::tlm_generic_payload& access) const;

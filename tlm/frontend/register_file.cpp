@@ -43,7 +43,9 @@ std::uint32_t chipValue(WlRegister name, const Config& config) {
     case WL_REG_WARPS_PER_SM: return config.sm.warps;
     case WL_REG_WARP_SIZE: return config.sm.warpSize;
     case WL_REG_MEMORY_MEGABYTES: return config.memory.megabytes;
-    case WL_REG_FEATURES: return featureBits(config.features);
+    case WL_REG_FEATURES:
+      return featureBits(config.features) |
+             (config.memory.sharedWithCpu ? WL_FEATURE_SHARED_DRAM : 0);
     case WL_REG_ADDRESS_BITS: return config.features.addressBits;
     case WL_REG_CHANNEL_FEATURES:
       return WL_CHANNEL_FEATURE_WAIT | WL_CHANNEL_FEATURE_RENDER |

@@ -136,6 +136,11 @@ WlStatus wlFill(WlDevice* device, uint64_t to, uint32_t pattern, uint64_t bytes)
 // To and from any memory of the caller's, by DMA and with no copy in between. These wait.
 WlStatus wlUpload(WlDevice* device, uint64_t to, const void* from, size_t bytes);
 WlStatus wlDownload(WlDevice* device, void* to, uint64_t from, size_t bytes);
+// The same for part of a buffer. If the CPU shares the GPU's DRAM and the platform can reach it,
+// they wait for the channel's work and then go there themselves, with no work for the GPU.
+WlStatus wlWrite(WlDevice* device, const WlBuffer* buffer, uint64_t offset, const void* from,
+                 size_t bytes);
+WlStatus wlRead(WlDevice* device, const WlBuffer* buffer, uint64_t offset, void* to, size_t bytes);
 // wlUpload to a multiple of WL_CODE_ALIGNMENT, then wlNoteNewCode.
 WlStatus wlUploadCode(WlDevice* device, uint64_t to, const uint64_t* code, size_t words);
 // Has each channel invalidate the instruction caches before its next launch.

@@ -21,4 +21,9 @@ typedef struct WlPlatform {
 
   // Returns true once the interrupt line is high, or false on giving up.
   bool (*waitForInterrupt)(void* context);
+
+  // May be null. Where the CPU shares the GPU's DRAM, these reach it by physical address, after
+  // earlier accesses to the device and coherently with its L2. False means that they cannot.
+  bool (*readDram)(void* context, uint64_t physical, void* to, size_t bytes);
+  bool (*writeDram)(void* context, uint64_t physical, const void* from, size_t bytes);
 } WlPlatform;

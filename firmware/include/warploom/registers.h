@@ -8,6 +8,8 @@ enum {
   WL_WINDOW_OFFSET = 0x10000,
   WL_WINDOW_BYTES = 0x10000,
 };
+// With WL_FEATURE_SHARED_DRAM, debug transport finds all of video memory from this offset on.
+#define WL_SHARED_DRAM_OFFSET (UINT64_C(1) << 32)
 
 enum {
   WL_DEVICE_ID = 0x574c4f4d,  // "WLOM"
@@ -36,7 +38,7 @@ enum {
   X(WARPS_PER_SM,       0x0010, CHIP, 0, "Warp slots of an SM") \
   X(WARP_SIZE,          0x0014, CHIP, 0, "Threads in a warp") \
   X(MEMORY_MEGABYTES,   0x0018, CHIP, 0, "Video memory, in MiB") \
-  X(FEATURES,           0x001c, CHIP, 0, "A bit for each optional feature that the chip has") \
+  X(FEATURES,           0x001c, CHIP, 0, "A bit for each optional feature that the chip has. Bit 30, SHARED_DRAM: its memory is the CPU's too") \
   X(ADDRESS_BITS,       0x0020, CHIP, 0, "Width of the addresses that kernels compute: 32 or 64") \
   X(CHANNEL_COUNT,      0x0024, RO,   WL_CHANNELS, "Channels") \
   X(CHANNEL_FEATURES,   0x0040, CHIP, 0, "Bit 0, WAIT: that packet is known. Bit 1, OVERLAP: a copy and a kernel can run at once. Bit 2, RENDER: that packet is known") \
@@ -129,6 +131,7 @@ enum { WL_INJECTIONS(WL_ENUMERATE) };
 #undef WL_ENUMERATE
 
 enum {
+  WL_FEATURE_SHARED_DRAM = 1 << 30,  // the chip's alone: no kernel needs it
   WL_CHANNEL_FEATURE_WAIT = 1 << 0,
   WL_CHANNEL_FEATURE_OVERLAP = 1 << 1,
   WL_CHANNEL_FEATURE_RENDER = 1 << 2,
