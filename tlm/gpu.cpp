@@ -76,6 +76,11 @@ Gpu::Gpu(const sc_core::sc_module_name& name, const Config& config, Mode mode,
   spa.memory.bind(memory.shaderPorts);
   spa.constants.bind(memory.corePorts[kConstants]);
   memory.host.bind(frontEnd.hostMemory);
+  if (config.host.dramGbPerS > 0) {
+    frontEnd.working().attach([this](std::uint32_t opcode) {
+      units_->memory.runCpuTraffic(opcode != 0 && units_->chip.mode == Mode::Timed);
+    });
+  }
 
   frontEnd.graphics.bind(graphics.frames);
   graphics.abort.bind(frontEnd.abortFrame);
@@ -96,7 +101,9 @@ Mode Gpu::mode() const {
 
 void Gpu::setMode(Mode mode) {
   units_->chip.mode = mode;
-  if (sc_core::sc_start_of_simulation_invoked()) units_->memory.revokeDmi();
+  if (!sc_core::sc_start_of_simulation_invoked()) return;
+  units_->memory.revokeDmi();
+  if (mode == Mode::Fast) units_->memory.emptyL2s();
 }
 
 GpuCounters Gpu::counters() const {

@@ -24,7 +24,8 @@ CostParts transistorsOf(const Config& config) {
   const double dpLanes = config.features.fp64 ? sm.dpLanes : 0;
   const double cacheBytes = sms * (config.instructionCache.bytes + config.constantCache.bytes) +
                             tpcs * (config.constantL2.bytes + config.textureL1.bytes) +
-                            partitions * config.textureL2.bytes + config.constantL3.bytes;
+                            partitions * (config.textureL2.bytes + config.l2.bytes) +
+                            config.constantL3.bytes;
   return {
       {"arithmetic", sms * (sm.spLanes * area.spLane + dpLanes * area.dpLane + sm.sfus * area.sfu)},
       {"registers", sms * sm.registers * kRegisterBytes / kKib * area.registerKib},
@@ -67,7 +68,7 @@ CostParts joulesOf(const Activity& activity, const Config& config) {
   const double lookUps =
       count(InstructionCacheHits, InstructionCacheMisses, ConstantCacheHits, ConstantCacheMisses,
             ConstantL2Hits, ConstantL2Misses, ConstantL3Hits, ConstantL3Misses, TextureL1Hits,
-            TextureL1Misses, TextureL2Hits, TextureL2Misses, TlbHits, TlbMisses);
+            TextureL1Misses, TextureL2Hits, TextureL2Misses, L2Hits, L2Misses, TlbHits, TlbMisses);
   return {{"instructions", onChip * (count(WarpInstructions) * each.instruction +
                                      count(ThreadInstructions) * each.lane)},
           {"arithmetic",

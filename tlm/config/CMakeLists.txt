@@ -1,5 +1,5 @@
 # The presets are compiled in, so that the library needs no files. The first is the default.
-set(presets g80 gt200)
+set(presets g80 gt200 mobile)
 foreach(preset IN LISTS presets)
   file(READ presets/${preset}.toml text)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS presets/${preset}.toml)

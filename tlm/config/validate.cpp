@@ -51,6 +51,10 @@ void validateTextures(const Config& c) {
 }
 
 void validateMemory(const Config& c) {
+  validateCache("l2", c.l2);
+  require(c.host.dramGbPerS == 0 || c.memory.sharedWithCpu,
+          "host.dram_gb_per_s ({}) needs memory.shared_with_cpu, or the CPU has a DRAM of its own",
+          c.host.dramGbPerS);
   for (const auto& [key, entries] : {std::pair("mmu.l2_entries", c.mmu.l2Entries),
                                      {"mmu.texture_l2_entries", c.mmu.textureL2Entries}}) {
     require(entries % c.mmu.l2Ways == 0, "{} ({}) is not a multiple of mmu.l2_ways ({})", key,

@@ -95,6 +95,10 @@ Probe<RingPacket>& FrontEnd::packetRead() {
   return units_->commands.packetRead;
 }
 
+Probe<std::uint32_t>& FrontEnd::working() {
+  return units_->commands.working;
+}
+
 Probe<isa::Launch>& FrontEnd::kernelStarted() {
   return units_->compute.kernelStarted;
 }

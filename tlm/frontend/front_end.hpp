@@ -45,6 +45,7 @@ class FrontEnd : public sc_core::sc_module {
   [[nodiscard]] Counters counters() const;
   Probe<tlm::tlm_generic_payload>& accessed();
   Probe<RingPacket>& packetRead();
+  Probe<std::uint32_t>& working();  // the opcode of the newest packet under way, or 0
   Probe<isa::Launch>& kernelStarted();
   Probe<isa::Launch, isa::Fault>& kernelFinished();
   Probe<unsigned, isa::Dim3>& blockStarted();

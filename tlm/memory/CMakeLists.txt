@@ -2,6 +2,7 @@ warploom_library(memory
   SOURCES
     access_order.cpp
     address_map.cpp
+    cpu_traffic.cpp
     crossbar.cpp
     dram_bridge.cpp
     dram_burst.cpp
@@ -9,6 +10,7 @@ warploom_library(memory
     dram_controller.cpp
     dram_queue.cpp
     dram_store.cpp
+    l2_cache.cpp
     line_cache.cpp
     memory_system.cpp
     mmu.cpp

@@ -5,8 +5,6 @@
 namespace warploom {
 namespace {
 
-using ByteMask = Footprint::ByteMask;
-
 // The multiplication gathers the lowest bits of eight bytes in the top byte.
 ByteMask maskOf(const MemoryRequest::Bytes& enables, unsigned bytes) {
   ByteMask mask = 0;

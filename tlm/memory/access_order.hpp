@@ -6,13 +6,12 @@
 #include <vector>
 
 #include "tlm/base/memory_protocol.hpp"
+#include "tlm/memory/byte_mask.hpp"
 
 namespace warploom {
 
 // The bytes that a request touches.
 struct Footprint {
-  using ByteMask = __uint128_t;  // a bit for each byte of the block
-
   Footprint() = default;
   Footprint(const MemoryRequest& request, std::uint64_t address);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "tlm/memory/traffic_note.hpp"
+
 namespace warploom {
 namespace {
 
@@ -117,6 +119,7 @@ void DramBridge::takeAnswer(Burst& burst) {
     unsent_.push_back({burst.access, burst.stretch()});
   } else {
     counters_[burst.is_write() ? Counter::DramWriteBytes : Counter::DramReadBytes] += burstBytes_;
+    TrafficNote::count(*burst.access->payload, burstBytes_, counters_);
     burst.deliver();
     finishOne(*burst.access);
   }

@@ -63,8 +63,7 @@ void DramChannel::transfer(Bank& bank, const DramCommand& command) {
     bank.prechargeAt = std::max(bank.prechargeAt, columnsEnd_ - burstCycles_ + config_.tRtp);
   }
 
-  counters_[isWrite ? Counter::DramWriteBytes : Counter::DramReadBytes] += command.bursts
-                                                                           << burstShift_;
+  counters_[isWrite ? Counter::DramWriteBytes : Counter::DramReadBytes] += bytesOf(command);
   if (bank.rowWasUsed) ++counters_[Counter::DramRowHits];
   if (!isFirst && isWrite != lastWasWrite_) ++counters_[Counter::DramTurnRounds];
   bank.rowWasUsed = true;

@@ -28,6 +28,9 @@ class DramChannel {
   [[nodiscard]] unsigned burstsOf(std::uint64_t address, unsigned bytes) const {
     return ((address + bytes - 1) >> burstShift_) - (address >> burstShift_) + 1;
   }
+  [[nodiscard]] unsigned bytesOf(const DramCommand& command) const {
+    return command.bursts << burstShift_;
+  }
   // One for each bank; that of a closed bank is no row's number.
   [[nodiscard]] const std::uint64_t* openRows() const { return openRows_.data(); }
 

@@ -1,18 +1,20 @@
 #pragma once
 
 #include <boost/circular_buffer.hpp>
+#include <optional>
 #include <tlm>
 #include <vector>
 
 #include "tlm/base/chip.hpp"
 #include "tlm/base/clocked.hpp"
 #include "tlm/base/target_port.hpp"
+#include "tlm/memory/cpu_traffic.hpp"
 #include "tlm/memory/dram_queue.hpp"
 #include "tlm/memory/dram_store.hpp"
 
 namespace warploom {
 
-// One GDDR3 channel and its controller: a base-protocol target in the memory clock. It reorders
+// One DRAM channel and its controller: a base-protocol target in the memory clock. It reorders
 // freely, even at one address. Blocking and debug calls take no time and leave the banks alone.
 class DramController : public Clocked {
  public:
@@ -23,8 +25,10 @@ class DramController : public Clocked {
   DramController(const sc_core::sc_module_name& name, const Chip& chip, VideoMemory& memory,
                  unsigned partition);
 
-  [[nodiscard]] Counters counters() const { return channel_.counters(clock().now()); }
+  [[nodiscard]] Counters counters() const;
   Probe<DramCommand>& commands() { return channel_.commands; }
+  // From the next edge on, if host.dram_gb_per_s asks for any.
+  void runCpuTraffic(bool runs);
 
  private:
   struct Response {
@@ -35,6 +39,9 @@ class DramController : public Clocked {
   Cycle tick(Cycle now) override;
   [[nodiscard]] bool hasRoom() const { return waiting_ + responses_.size() < capacity_; }
   bool admit(Cycle now);
+  void admitFromPartition(Cycle now);
+  void enqueue(tlm::tlm_generic_payload& payload, std::uint64_t address, unsigned bytes,
+               bool isWrite, Cycle now);
   void plan(Cycle from);
   void issue();
   void respond(Cycle now);
@@ -48,6 +55,10 @@ class DramController : public Clocked {
   unsigned waiting_ = 0;  // bursts
   boost::circular_buffer<Response> responses_;
   bool responseWasHeld_ = false;
+  std::optional<CpuTraffic> cpu_;
+  tlm::tlm_generic_payload cpuAccess_;  // stands for all of them, as they carry no data
+  bool cpuGoesFirst_ = false;
+  Counters kinds_;
 };
 
 }  // namespace warploom

@@ -101,6 +101,16 @@ void MemorySystem::revokeDmi() {
   units_->mmu.revokeDmi();
 }
 
+void MemorySystem::emptyL2s() {
+  for (Partition& partition : units_->partitions) partition.emptyL2();
+}
+
+void MemorySystem::runCpuTraffic(bool runs) {
+  for (std::size_t i = 0; i < units_->drams.size(); ++i) {
+    if (units_->bridge(i) == nullptr) units_->controller(i).runCpuTraffic(runs);
+  }
+}
+
 void MemorySystem::invalidateData() {
   for (Partition& partition : units_->partitions) partition.invalidateTextures();
 }
@@ -118,7 +128,7 @@ std::vector<Counters> MemorySystem::partitionCounters() const {
   for (std::size_t i = 0; i < units_->drams.size(); ++i) {
     const DramBridge* bridge = units_->bridge(i);
     counters.push_back(bridge != nullptr ? bridge->counters() : units_->controller(i).counters());
-    counters.back() += units_->partitions[i].textureCache().counters();
+    counters.back() += units_->partitions[i].counters();
   }
   return counters;
 }

@@ -33,6 +33,10 @@ class MemorySystem : public sc_core::sc_module, public CacheControl {
 
   // Call when the mode changes.
   void revokeDmi();
+  // Writes them back too. Call it before fast mode, while every request has been answered.
+  void emptyL2s();
+  // Whether host.dram_gb_per_s competes for the DRAM.
+  void runCpuTraffic(bool runs);
   void invalidateData() override;
 
   [[nodiscard]] Counters counters() const;  // the partitions' included

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <mutex>
+#include <string>
+#include <utility>
 
 namespace warploom {
 namespace {
@@ -21,6 +23,7 @@ Partition::Partition(const sc_core::sc_module_name& name, const Chip& chip)
       dram("dram", *this,
            {chip.config.memory.partitionLatency + chip.config.clock.synchroniserCycles,
             chip.config.memory.partitionRequests}),
+      chip_(chip),
       capacity_(chip.config.memory.partitionRequests),
       writeBytes_(chip.config.memory.writeBytes),
       atomicCycles_(chip.config.memory.atomicCycles),
@@ -32,6 +35,22 @@ Partition::Partition(const sc_core::sc_module_name& name, const Chip& chip)
     transportBlocking(request, delay);
   };
   socket.onDebug = [this](MemoryRequest& request) { return transportDebug(request); };
+  if (chip.config.l2.bytes != 0) l2_.emplace(chip.config);
+}
+
+Counters Partition::counters() const {
+  Counters total = textures_.counters();
+  if (l2_) total += l2_->counters();
+  return total;
+}
+
+void Partition::emptyL2() {
+  if (!l2_) return;
+  const auto write = [this](MemoryRequest& request) { return debugDram(request) == request.bytes; };
+  // Those who get DMI would not see a write-back, and it would undo their writes.
+  if (socket.onDmi) l2_->overtakeWriteBacks(write);
+  l2_->empty(write);
+  if (l2_->hasTransfer()) wakeOnNextEdge();
 }
 
 Cycle Partition::tick(Cycle now) {
@@ -39,15 +58,26 @@ Cycle Partition::tick(Cycle now) {
     ready_.push_back(computing_.front());
     computing_.pop_front();
   }
-  if (dram.nextResponseAt() <= now && socket.canRespond(now)) takeResponse(now);
+  if (nextDramResponseAt() <= now) takeResponse(now);
   if (textures_.nextAnswerAt() <= now && socket.canRespond(now)) {
     --admitted_;
     socket.respond(textures_.takeAnswer());
   }
-  if (nextAdmissionAt() <= now) admit(now);
+  if (l2_ && l2_->nextAnswerAt() <= now && socket.canRespond(now)) answer(l2_->takeAnswer(), now);
+  if (refusedByL2_ != nullptr) {
+    if (!l2_->isRefusing() && l2_->accept(*refusedByL2_, now)) refusedByL2_ = nullptr;
+  } else if (nextAdmissionAt() <= now) {
+    admit(now);
+  }
+  while (canStartTransfer()) {
+    L2Cache::Transfer& transfer = l2_->takeTransfer();
+    start(transfer, &transfer);
+  }
   if (!ready_.empty() && dram.canSend(now)) {
     Payload& payload = payloadFor(*ready_.front());
-    forwarded(payload, *payload.access->request);
+    const Access& access = *payload.access;
+    const bool hasCause = access.transfer != nullptr && access.transfer->cause != nullptr;
+    forwarded(payload, hasCause ? *access.transfer->cause : *access.request);
     dram.send(payload);
     ready_.pop_front();
   }
@@ -55,12 +85,31 @@ Cycle Partition::tick(Cycle now) {
 }
 
 Cycle Partition::nextWorkAt() const {
-  Cycle next =
-      std::max(std::min(dram.nextResponseAt(), textures_.nextAnswerAt()), socket.nextRespondAt());
-  next = std::min(next, nextAdmissionAt());
+  if (refusedByL2_ != nullptr && !l2_->isRefusing()) return 0;
+  const Cycle answerAt = std::min(textures_.nextAnswerAt(), l2_ ? l2_->nextAnswerAt() : kNever);
+  Cycle next = std::min(
+      {std::max(answerAt, socket.nextRespondAt()), nextDramResponseAt(), nextAdmissionAt()});
   if (!ready_.empty()) next = std::min(next, dram.nextSendAt());
   if (!computing_.empty()) next = std::min(next, computing_.front()->computedAt);
   return next;
+}
+
+// What the L2 asked for does not go straight on to the crossbar.
+Cycle Partition::nextDramResponseAt() const {
+  const Cycle arrivesAt = dram.nextResponseAt();
+  if (l2_ && arrivesAt != kNever &&
+      static_cast<Payload*>(dram.peekResponse(arrivesAt))->access->transfer != nullptr) {
+    return arrivesAt;
+  }
+  return std::max(arrivesAt, socket.nextRespondAt());
+}
+
+bool Partition::hasRoom() const {
+  if (admitted_ >= capacity_ || textures_.isRefusing()) return false;
+  if (!l2_) return true;
+  if (usesL2()) return refusedByL2_ == nullptr && !l2_->isRefusing();
+  // A request that bypasses the L2 must not overtake its last write-backs.
+  return !l2_->hasTransfer() && accessesUnderWay_ < capacity_;
 }
 
 // Stores take the ROP's path, which is narrower than the DRAM's.
@@ -82,8 +131,20 @@ void Partition::admit(Cycle now) {
   ++admitted_;
   if (request.kind != Kind::Read) ropFreeAt_ = now + divideRoundingUp(request.bytes, writeBytes_);
   if (outcome == Outcome::Hit) return;
+  if (!usesL2()) {
+    start(request);
+  } else if (!l2_->accept(request, now)) {
+    refusedByL2_ = &request;
+  }
+}
+
+void Partition::start(MemoryRequest& request, L2Cache::Transfer* transfer) {
   Access& access = accesses_.take();
   prepare(access, request);
+  access.transfer = transfer;
+  // A write-back's enables may be withdrawn on its way.
+  if (transfer != nullptr && transfer->cause == nullptr) access.footprint.hasGaps = true;
+  ++accessesUnderWay_;
   if (order_.enter(access)) ready_.push_back(&access);
 }
 
@@ -103,10 +164,27 @@ void Partition::takeResponse(Cycle now) {
     return;
   }
   if (!succeeded) request.fault = isa::FaultKind::BusError;
-  if (textures_.serves(request)) textures_.fill(request, access.address, now);
+  L2Cache::Transfer* transfer = access.transfer;
+  if (transfer != nullptr && std::exchange(transfer->isOutdated, false)) {
+    ready_.push_back(&access);
+    return;
+  }
   order_.leave(access,
                [this](AccessOrder::Entry& next) { ready_.push_back(&static_cast<Access&>(next)); });
   accesses_.give(access);
+  --accessesUnderWay_;
+  if (transfer == nullptr) return answer(request, now);
+  if (!succeeded && transfer->cause == nullptr) {
+    const std::string message = std::string(name()) +
+                                ": the DRAM refused a write-back from the L2, at local address " +
+                                std::to_string(stripes_.localOf(request.address));
+    SC_REPORT_ERROR("/warploom/memory", message.c_str());
+  }
+  l2_->complete(*transfer, now);
+}
+
+void Partition::answer(MemoryRequest& request, Cycle now) {
+  if (textures_.serves(request)) textures_.fill(request, stripes_.localOf(request.address), now);
   --admitted_;
   socket.respond(request);
 }
@@ -125,6 +203,7 @@ Partition::Payload& Partition::payloadFor(Access& access) {
       payloads_.take(access.writesNext ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND,
                      access.address, data.data(), request.bytes);
   payload.access = &access;
+  payload.note.counter = TrafficNote::counterFor(request);
   if (access.writesNext && access.footprint.hasGaps) {
     payload.set_byte_enable_ptr(request.enables.data());
     payload.set_byte_enable_length(request.bytes);
@@ -138,8 +217,14 @@ void Partition::transportBlocking(MemoryRequest& request, sc_core::sc_time& dela
   Access& access = accesses_.take();
   prepare(access, request);
   const auto transport = [&] {
+    MemoryRequest::Bytes& data = request.kind == Kind::Atomic ? access.modified : request.data;
+    // The L2 comes first, since a write-back may end while the DRAM waits.
+    std::optional<PartialBlock> newer;
+    if (l2_ && access.writesNext) l2_->update(request.address, data, access.footprint.bytes);
+    if (l2_ && !access.writesNext) newer = l2_->newerBytes(request.address);
     Payload& payload = payloadFor(access);
     dram->b_transport(payload, delay);
+    if (newer) newer->give(data, request.address % kBlockBytes, access.footprint.bytes);
     const bool succeeded = payload.is_response_ok();
     payload.release();
     if (!succeeded) request.fault = isa::FaultKind::BusError;
@@ -153,8 +238,21 @@ void Partition::transportBlocking(MemoryRequest& request, sc_core::sc_time& dela
   accesses_.give(access);
 }
 
-// The DRAM's debug interface has no byte enables, so a write goes by runs of enabled bytes.
 unsigned Partition::transportDebug(MemoryRequest& request) {
+  const unsigned moved = debugDram(request);
+  if (!l2_ || moved == 0) return moved;
+  const unsigned offset = request.address % kBlockBytes;
+  const ByteMask bytes = Footprint(request, request.address).bytes & bytesFrom(offset, moved);
+  if (request.kind == Kind::Read) {
+    l2_->newerBytes(request.address).give(request.data, offset, bytes);
+  } else {
+    l2_->update(request.address, request.data, bytes);
+  }
+  return moved;
+}
+
+// The DRAM's debug interface has no byte enables, so a write goes by runs of enabled bytes.
+unsigned Partition::debugDram(MemoryRequest& request) {
   const auto transport = [&](tlm::tlm_command command, unsigned first, unsigned bytes) {
     Payload& payload = payloads_.take(command, stripes_.localOf(request.address) + first,
                                       &request.data[first], bytes);

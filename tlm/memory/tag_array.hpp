@@ -30,6 +30,15 @@ class TagArray {
     return std::nullopt;
   }
 
+  // Not a use.
+  [[nodiscard]] std::optional<unsigned> peek(std::uint64_t line) const {
+    const unsigned first = line % sets_ * ways_;
+    for (unsigned place = first; place < first + ways_; ++place) {
+      if (lines_[place] == line) return place;
+    }
+    return std::nullopt;
+  }
+
   unsigned insert(std::uint64_t line);
 
   void clear() { std::ranges::fill(lines_, kEmpty); }

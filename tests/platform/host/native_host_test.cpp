@@ -23,6 +23,60 @@ TEST(NativeHost, TheModeChangesBetweenKernels) {
   EXPECT_EQ(bench.download<Words>(kData, 50 * kThreads), counting(50 * kThreads, 4, 4));
 }
 
+TEST(NativeHost, TheModeChangesBetweenKernelsWithAnL2) {
+  Bench bench(Mode::Timed,
+              {"l2.bytes=65536", "memory.shared_with_cpu=true", "host.dram_gb_per_s=5"});
+  Gpu& gpu = bench.host.gpu();
+  bench.load(addIndex());
+  for (const Mode mode : {Mode::Timed, Mode::Fast, Mode::Timed, Mode::Fast}) {
+    gpu.setMode(mode);
+    const Counters before = gpu.counters().total;
+    ASSERT_EQ(bench.launch(100, kData, 1), WL_OK);
+    ASSERT_EQ(wlFinish(bench.device), WL_OK);
+    const Counters counted = gpu.counters().total - before;
+    EXPECT_EQ(counted[Counter::L2Hits] > 0, mode == Mode::Timed);
+    EXPECT_EQ(counted[Counter::DramCpuBytes] > 0, mode == Mode::Timed);
+  }
+  EXPECT_EQ(bench.download<Words>(kData, 100 * kThreads), counting(100 * kThreads, 4, 4));
+}
+
+TEST(NativeHost, SharedDramIsReachedInPlaceAndThroughTheL2) {
+  Bench bench(Mode::Timed, {"features.address_bits=32"}, "mobile");
+  bench.load(addIndex());
+  Words words = counting(20 * kThreads, 7);
+  const std::size_t bytes = 4 * words.size();
+  const std::uint64_t copied = bench.host.gpu().counters().total[Counter::CopiedBytes];
+  for (const unsigned first : {7, 1000}) {
+    words = counting(words.size(), first);
+    const std::uint64_t start = bench.host.nanoseconds();
+    ASSERT_EQ(wlWrite(bench.device, &bench.data, 4, words.data(), bytes), WL_OK);
+    EXPECT_EQ(bench.host.nanoseconds(), start);
+    ASSERT_EQ(bench.launch(20, kData + 4, 1), WL_OK);
+    ASSERT_EQ(wlRead(bench.device, &bench.data, 4, words.data(), bytes), WL_OK);
+    EXPECT_EQ(words, counting(words.size(), first + 1, 2));
+  }
+  EXPECT_EQ(bench.host.gpu().counters().total[Counter::CopiedBytes], copied);
+
+  const Bytes odd = noise(kDataBytes - 3);
+  ASSERT_EQ(wlWrite(bench.device, &bench.data, 3, odd.data(), odd.size()), WL_OK);
+  bench.host.gpu().setMode(Mode::Fast);
+  EXPECT_EQ(bench.download<Bytes>(kData + 3, odd.size()), odd);
+  EXPECT_EQ(wlWrite(bench.device, &bench.data, 4, odd.data(), odd.size()), WL_INVALID);
+  EXPECT_EQ(wlRead(bench.device, &bench.data, 0, nullptr, 1), WL_INVALID);
+  ASSERT_EQ(wlWrite(bench.device, &bench.mapped, 8, words.data(), 4), WL_OK);
+  EXPECT_EQ(bench.page->words[2], words[0]);
+}
+
+TEST(NativeHost, WithoutSharedDramBuffersAreCopied) {
+  Bench bench(Mode::Timed);
+  const Bytes sent = noise(1001);
+  Bytes received(sent.size());
+  ASSERT_EQ(wlWrite(bench.device, &bench.data, 5, sent.data(), sent.size()), WL_OK);
+  ASSERT_EQ(wlRead(bench.device, &bench.data, 5, received.data(), received.size()), WL_OK);
+  EXPECT_EQ(received, sent);
+  EXPECT_EQ(bench.host.gpu().counters().total[Counter::CopiedBytes], 2 * sent.size());
+}
+
 TEST(NativeHost, TimePassesOnlyInCallsThatWait) {
   Bench bench(Mode::Timed, {"host.call_ns=1000000"});
   ASSERT_EQ(wlFinish(bench.device), WL_OK);

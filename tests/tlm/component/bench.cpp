@@ -13,9 +13,9 @@
 namespace warploom::test {
 namespace {
 
-Config smallG80() {
-  return loadConfig(
-      "g80", std::vector<std::string>{"spa.tpcs=2", "memory.partitions=3", "memory.megabytes=48"});
+Config smallG80(std::vector<std::string> settings) {
+  settings.insert(settings.begin(), {"spa.tpcs=2", "memory.partitions=3", "memory.megabytes=48"});
+  return loadConfig("g80", settings);
 }
 
 std::vector<unsigned> externalPartitions(Dram dram) {
@@ -27,9 +27,9 @@ std::vector<unsigned> externalPartitions(Dram dram) {
 }  // namespace
 
 ComponentBench::ComponentBench(const sc_core::sc_module_name& name, Mode mode, Manner manner,
-                               Dram dram)
+                               Dram dram, const std::vector<std::string>& settings)
     : sc_module(name),
-      gpu("gpu", smallG80(), mode, externalPartitions(dram)),
+      gpu("gpu", smallG80(settings), mode, externalPartitions(dram)),
       host("host", manner),
       dramCheckers("dram_checker", gpu.drams.size()),
       hostMemory_("host_memory", manner),

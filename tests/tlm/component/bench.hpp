@@ -47,7 +47,8 @@ class ComponentBench : public sc_core::sc_module {
   // Runs in a thread, once the device is open and the three ranges are mapped.
   std::function<void()> program;
 
-  ComponentBench(const sc_core::sc_module_name& name, Mode mode, Manner manner, Dram dram);
+  ComponentBench(const sc_core::sc_module_name& name, Mode mode, Manner manner, Dram dram,
+                 const std::vector<std::string>& settings = {});
 
   void launch(const std::vector<isa::Instruction>& kernel, unsigned blocks, unsigned threads);
   // Each compares its results with the host's.

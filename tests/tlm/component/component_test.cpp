@@ -98,6 +98,22 @@ TEST_P(ExternalDram, MayRefuseByteEnables) {
   bench.expectCleanEnd();
 }
 
+TEST_P(ExternalDram, WorksBehindAnL2AcrossAChangeOfMode) {
+  ComponentBench bench("bench", GetParam(), Manner::Slow, Dram::Peer,
+                       {"l2.bytes=256", "l2.ways=2"});
+  bench.program = [&] {
+    for (const Mode next : {Mode::Fast, Mode::Timed, Mode::Fast}) {
+      bench.copyAtOddAddresses();
+      bench.runKernelWithGapsAndAtomics();
+      bench.gpu.setMode(next);
+    }
+    bench.readThroughWindow(false);
+  };
+  simulate();
+  bench.expectCleanEnd();
+  EXPECT_GT(bench.gpu.counters().total[Counter::L2Hits], 0);
+}
+
 TEST_P(ExternalDram, ServesDebugTransport) {
   ComponentBench bench("bench", GetParam(), Manner::Hasty, Dram::OnePeer);
   bench.program = [&] { bench.readThroughWindow(true); };

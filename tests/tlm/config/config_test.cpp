@@ -52,6 +52,12 @@ TEST(Presets, GiveEveryKeyWithItsProvenance) {
   }
 }
 
+TEST(Settings, TheL2AndTheCpusTrafficMustBePossible) {
+  EXPECT_THAT(complaintAbout({"l2.bytes=1000"}), HasSubstr("l2.bytes (1000) is not a multiple"));
+  EXPECT_THAT(complaintAbout({"host.dram_gb_per_s=5"}), HasSubstr("needs memory.shared_with_cpu"));
+  EXPECT_EQ(complaintAbout({"host.dram_gb_per_s=5", "memory.shared_with_cpu=true"}), "accepted");
+}
+
 TEST(Settings, ApplyInOrder) {
   const std::vector<std::string> settings{"spa.tpcs=3", "spa.tpcs = 5.0", "clock.core_mhz=287.5",
                                           "sm.mul_on_sfu=true", "sm.scheduler=greedy_then_oldest"};

@@ -65,6 +65,7 @@ class RandomTraffic {
     job.atomic = isa::Atomic::Add;
     job.type = isa::Type::U32;
     job.setWord(1);
+    job.traffic = static_cast<Traffic>(answeredAt.size() % 5);
     answeredAt.push_back(kNever);
     MemoryRequest::Bytes& expected = expectations_.emplace_back(Expectation{address, {}}).data;
     if (address != own) return;
@@ -141,7 +142,14 @@ INSTANTIATE_TEST_SUITE_P(
                              "crossbar.port_bytes=12", "memory.partition_latency=1",
                              "memory.partition_requests=2", "dram.queue=1"},
                     Settings{"dram.scheduler=fcfs", "clock.memory_mhz=211", "dram.queue=2",
-                             "memory.partitions=2"}));
+                             "memory.partitions=2"},
+                    // An L2 that keeps everything, and two that keep evicting.
+                    Settings{"l2.bytes=65536"},
+                    Settings{"l2.bytes=512", "l2.ways=2", "l2.misses=3", "memory.partitions=2",
+                             "memory.partition_requests=8"},
+                    Settings{"l2.bytes=1024", "l2.line_bytes=512", "l2.ways=1", "l2.latency=1",
+                             "memory.address_map=hashed", "memory.shared_with_cpu=true",
+                             "host.dram_gb_per_s=30"}));
 
 TEST_P(MemoryVariant, RandomTrafficMatchesTheHostsModel) {
   Bench bench("g80", GetParam());
@@ -163,6 +171,7 @@ TEST_P(MemoryVariant, NeitherWakingOnEveryEdgeNorProcessOrderChangesAnything) {
   std::deque<RandomTraffic> traffic;
   for (Bench& bench : benches) {
     bench.start();
+    bench.memory.runCpuTraffic(true);
     traffic.emplace_back(bench, 200);
   }
   while (std::ranges::count(traffic[0].answeredAt, kNever) > 0) {
