@@ -135,6 +135,8 @@ std::uint32_t bitsAfter(const Step& step, Trial& trial, const Sources& sources, 
       isPartOfPadding(taint) && taint.bits != ~0U && taint.bits != bitsOfBytes(taint.bytes);
   const bool moves = movesBits(step.instruction, position);
   if (step.instruction.src[position].kind == OperandKind::Predicate) return ~0U;
+  if (isa::worksOnHalves(opcode))
+    return ((taint.bits & 0xffff) != 0 ? 0xffffU : 0) | (taint.bits > 0xffff ? 0xffff'0000 : 0);
   if (!trial.isPossible() || isa::sourceWidth(step.instruction, position) > 1)
     return hasDefinedMembers || (moves && isPartOfPadding(taint)) ? 0 : ~0U;
 

@@ -152,6 +152,9 @@ std::optional<Feature> featureOf(const Instruction& instruction) {
     case Barrive: return Feature::CountedBarriers;
     case Ffma: return Feature::FusedMultiplyAdd;
     case Imad: return Feature::Multiply32;
+    case Hadd:
+    case Hmul:
+    case Hfma: return Feature::Fp16;
     case Tex: return Feature::Textures;
     case Call:
     case Ret: return Feature::Calls;

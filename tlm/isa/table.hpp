@@ -96,7 +96,7 @@ enum class Feature : std::uint8_t {
   Shuffle,
   FusedMultiplyAdd,
   Multiply32,
-  Fp16,  // No instruction shows it: the front end reports that it expanded one.
+  Fp16,  // The front end also reports it where it expanded an instruction.
   CountedBarriers,
   Textures,
   Calls,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "tlm/isa/number_types.hpp"
 #include "toolchain/ir/effects.hpp"
 #include "toolchain/passes/evaluate.hpp"
 
@@ -21,6 +22,7 @@ Operand plainImmediate(const Operand& source, Slot slot, Opcode user) {
   if (source.absolute) bits &= ~kSignBit;
   if (!source.negate) return immediate(bits);
   if (slot == Slot::Float) return immediate(bits ^ kSignBit);
+  if (isa::worksOnHalves(user)) return immediate(bits ^ isa::kHalfSigns);
   return immediate(user == Opcode::Iadd ? 0 - bits : ~bits);
 }
 

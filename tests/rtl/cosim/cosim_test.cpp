@@ -152,11 +152,12 @@ TEST_F(Cosim, SaysWhatWentThroughTheChosenSms) {
   EXPECT_EQ(operations + others.rtl.at("operations").get<int>(), all.rtl.at("operations"));
   const json& uncovered = some.rtl.at("uncovered");
   EXPECT_GT(uncovered.at("vote"), 0);
-  EXPECT_THAT(
-      some.outcome.err,
-      AllOf(HasSubstr("RTL on SMs 0,3-5: " + std::to_string(operations) + " warp operations"),
-            HasSubstr("cvt (" + uncovered.at("cvt").dump() + "), shfl (" +
-                      uncovered.at("shfl").dump() + "), vote (" + uncovered.at("vote").dump())));
+  EXPECT_THAT(some.outcome.err,
+              HasSubstr("RTL on SMs 0,3-5: " + std::to_string(operations) + " warp operations"));
+  for (const std::string name : {"cvt", "ddx", "ddy", "hadd", "hfma", "hmul", "shfl", "vote"}) {
+    EXPECT_THAT(some.outcome.err,
+                testing::ContainsRegex(name + "[ \n]+\\(" + uncovered.at(name).dump() + "\\)"));
+  }
 }
 
 TEST_F(Cosim, RefusesABadChoice) {

@@ -4,11 +4,14 @@
 #include <algorithm>
 #include <cfenv>
 
+#include "firmware/include/warploom/graphics.h"
 #include "tests/support/lane_bench.hpp"
 #include "tests/support/lane_reference.hpp"
 #include "tests/support/real.hpp"
 #include "tlm/isa/lanes/float_environment.hpp"
+#include "tlm/isa/lanes/lanes.hpp"
 #include "tlm/isa/table.hpp"
+#include "tlm/isa/warp/interpolation.hpp"
 
 namespace warploom::isa {
 namespace {
@@ -96,6 +99,96 @@ TEST(FloatLanes, ComparisonsMatchTheHost) {
       }
     }
   }
+}
+
+std::uint64_t halfReference(const Instruction& instruction, const LaneInput& input,
+                            unsigned shift) {
+  const auto source = [&](unsigned position) {
+    return valueOf(input[position] >> shift & 0xffff, F16, instruction.src[position]);
+  };
+  Real x(source(0), 128);
+  (instruction.opcode == Hadd ? mpfr_add_d : mpfr_mul_d)(x.get(), x.get(), source(1), MPFR_RNDN);
+  if (instruction.opcode == Hfma) mpfr_add_d(x.get(), x.get(), source(2), MPFR_RNDN);
+  return bitsOfValue(x.roundedTo(F16, Rounding::Nearest), F16) << shift;
+}
+
+TEST(FloatLanes, BothHalvesOfAWordMatchMpfr) {
+  LaneInputs halves = inputsOf(F16, 4000);
+  for (std::uint64_t fraction = 0; fraction < 512; ++fraction) {
+    // Times 1.5, an odd number is a tie, which an addend far below a float's last place breaks.
+    halves.push_back({0x5801 + fraction / 2 * 2, 0x3e00, fraction % 2 * 0x8000 + 1});
+    halves.push_back({0x3c00 + fraction, 0x3c00 + fraction, 0xbc00 + 2 * fraction});  // cancels
+  }
+  LaneInputs inputs = halves;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    for (unsigned position = 0; position < 3; ++position)
+      inputs[i][position] |= halves[halves.size() - 1 - i][position] << 16;
+  }
+  for (const Opcode opcode : {Hadd, Hmul, Hfma}) {
+    for (const unsigned signs : kSomeSigns) {
+      const Instruction instruction = makeInstruction(opcode, {}, signs);
+      expectLanes(instruction, inputs, [&](const LaneInput& input) {
+        return LaneOutput{halfReference(instruction, input, 0) |
+                          halfReference(instruction, input, 16)};
+      });
+    }
+  }
+}
+
+TEST(FloatLanes, DerivativesSubtractWithinAQuadWhicheverLanesAreActive) {
+  for (const unsigned lanes : {16U, 32U, 64U}) {
+    for (const Opcode opcode : {Ddx, Ddy}) {
+      // Quad q holds q + (1, 3, 8, 20) * (q + 1), and the result replaces it.
+      const auto given = [](unsigned lane) {
+        const unsigned quad = lane / 4;
+        return quad + std::array{1, 3, 8, 20}[lane % 4] * (quad + 1);
+      };
+      const std::array steps = opcode == Ddx ? std::array{2, 2, 12, 12} : std::array{7, 17, 7, 17};
+      alignas(64) std::array<std::uint32_t, kMaxLanes> row{};
+      for (unsigned lane = 0; lane < lanes; ++lane) row[lane] = bitsOfValue(given(lane), F32);
+      LaneOperands operands{.source = {row.data()},
+                            .result = row.data(),
+                            .mask = 0x6d3c'0e97'a5b8'421f & firstLanes(lanes),
+                            .lanes = lanes};
+      const Instruction instruction = makeInstruction(opcode);
+      laneFunction(instruction)(instruction, operands);
+      for (unsigned lane = 0; lane < lanes; ++lane) {
+        const unsigned step = steps[lane % 4] * (lane / 4 + 1);
+        const bool isActive = (operands.mask >> lane & 1) != 0;
+        EXPECT_EQ(valueOf(row[lane], F32), isActive ? step : given(lane)) << lane;
+      }
+    }
+  }
+}
+
+TEST(FloatLanes, InterpolationTakesEachQuadsPlaneAtItsPixels) {
+  struct Inputs {
+    std::array<WlQuad, 2> quads{{{0, 0, 32, 1, 0.5F, 1.5F}, {0, 0, 44, 1, -2, 0}}};
+    std::array<WlPlane, 3> planes{{{}, {1, 2, 8}, {100, -1, 10}}};
+  };
+  Block block;
+  const auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof(Inputs)>>(Inputs{});
+  block.shared.assign(bytes.begin(), bytes.end());
+  Warp warp;
+  warp.lanes = 16;
+  warp.block = &block;
+  Instruction ipa{
+      Ipa, {reg(0)}, {memory(OperandKind::Shared, kZeroRegister, sizeof(WlPlane)), reg(1)}};
+  alignas(64) std::array<std::uint32_t, kMaxLanes> row{};
+  alignas(64) std::array<std::uint32_t, kMaxLanes> factors{};
+  factors.fill(bitsOfValue(0.5, F32));
+  ASSERT_FALSE(interpolate(ipa, warp, 0xff, row.data()));
+  LaneOperands operands{
+      .source = {row.data(), factors.data()}, .result = row.data(), .mask = 0xff, .lanes = 16};
+  laneFunction(ipa)(ipa, operands);
+  const std::array expected{7., 8., 11., 12., 51., 50.5, 56., 55.5};
+  for (unsigned lane = 0; lane < expected.size(); ++lane)
+    EXPECT_EQ(valueOf(row[lane], F32), expected[lane]) << lane;
+
+  ipa.src[0].value += sizeof(WlPlane);
+  const Fault fault = interpolate(ipa, warp, 0xff, row.data());
+  EXPECT_EQ(fault.kind, FaultKind::SharedOutOfRange);
+  EXPECT_EQ(fault.thread, 4U);
 }
 
 // Conversions.

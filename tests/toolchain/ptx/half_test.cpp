@@ -2,11 +2,13 @@
 #include <gtest/gtest.h>
 #include <mpfr.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <random>
 
 #include "tests/toolchain/ptx/harness.hpp"
+#include "tlm/isa/disassembler.hpp"
 #include "toolchain/ptx_module.hpp"
 
 namespace warploom::test {
@@ -98,6 +100,12 @@ float single(uint64_t bits) {
   return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
 }
 
+Config withFp16() {
+  Config config = modern();
+  config.features.fp16 = true;
+  return config;
+}
+
 // In a body, '$' is the type.
 class Halves : public testing::TestWithParam<Format> {
  protected:
@@ -134,12 +142,16 @@ class Halves : public testing::TestWithParam<Format> {
       const auto part = [&](uint64_t word) { return (word >> shift) % 0x10000; };
       return ofBits({part(in.a), part(in.b), part(in.c)});
     };
-    expectAll(typed(withWidth(body, 16)), cases_, tesla(),
-              [&](const Inputs& in, uint64_t result) { return result == element(in, 0); });
-    expectAll(typed(withWidth(body, 32), "x2"), cases_, modern(),
-              [&](const Inputs& in, uint64_t result) {
-                return result == (element(in, 16) << 16 | element(in, 0));
-              });
+    for (const Config& config : {tesla(), withFp16()}) {
+      expectAll(typed(withWidth(body, 16)), cases_, config,
+                [&](const Inputs& in, uint64_t result) { return result == element(in, 0); });
+    }
+    for (const Config& config : {modern(), withFp16()}) {
+      expectAll(typed(withWidth(body, 32), "x2"), cases_, config,
+                [&](const Inputs& in, uint64_t result) {
+                  return result == (element(in, 16) << 16 | element(in, 0));
+                });
+    }
   }
 
   [[nodiscard]] uint64_t fused(uint64_t a, uint64_t b, uint64_t c) const {
@@ -335,6 +347,32 @@ TEST(NarrowFloats, OfTheTensorCoresAreConverted) {
     expectEqual("cvt.rn.f16x2." + f.name + "x2 d32, a16;", integerCases(16),
                 [&](const Inputs& in) { return widened(in.a >> 8) << 16 | widened(in.a); });
   }
+}
+
+TEST(NarrowFloats, SubtractingAConstantNegatesBothItsHalves) {
+  // (3, 5) less (1, -2) is (2, 7), whether the compiler or the chip works it out.
+  for (const std::string first : {"a32", "u32"}) {
+    const std::string body =
+        "mov.b32 u32, 0x42004500; mov.b32 t32, 0x3c00c000; sub.f16x2 d32, " + first + ", t32;";
+    EXPECT_EQ(evaluate(body, {{0x4200'4500}}, withFp16())[0], 0x4000'4700U) << first;
+  }
+}
+
+TEST(NarrowFloats, APairTakesOneInstructionAsASingleDoesOnAChipWithFp16) {
+  const auto lengthOf = [](const std::string& type, const Config& config) {
+    std::string text =
+        ".entry k(.param .u64 p) { .reg .b32 x; .reg .b64 at; ld.param.u64 at, [p];"
+        "ld.global.b32 x, [at];";
+    for (const std::string step :
+         {"add.rn.$ x, x, x;", "mul.rn.$ x, x, x;", "fma.rn.$ x, x, x, x;"})
+      text += step.substr(0, step.find('$')) + type + step.substr(step.find('$') + 1);
+    text += "st.global.b32 [at], x; }";
+    const std::string listing =
+        isa::disassemble(toolchain::PtxModule(kPtxHeader + text, "").compile("k", config).code);
+    return std::ranges::count(listing, '\n');
+  };
+  EXPECT_EQ(lengthOf("f16x2", withFp16()), lengthOf("f32", withFp16()));
+  EXPECT_GT(lengthOf("f16x2", modern()), lengthOf("f32", modern()));
 }
 
 TEST(NarrowFloats, NeedTheirFeatureForArithmeticOnly) {

@@ -19,6 +19,7 @@ foreach(path IN LISTS paths)
     vector/double.cpp
     vector/float.cpp
     vector/functions.cpp
+    vector/half.cpp
     vector/integer.cpp
     vector/special.cpp)
   target_include_directories(${objects} PRIVATE ${PROJECT_SOURCE_DIR})

@@ -1,5 +1,6 @@
-// Arithmetic on .f16 and .bf16. A single has more than twice their precision, so a sum or a
-// product that is rounded to a single and then narrowed is as if rounded once; an fma is not.
+// Arithmetic on .f16 and .bf16. What the chip has no instruction for is done in singles. They have
+// more than twice the precision, so a sum or a product that is rounded to a single and then
+// narrowed is as if rounded once; an fma is not.
 #include "toolchain/ptx/instructions/halves.hpp"
 
 #include <array>
@@ -27,6 +28,11 @@ struct Elementwise {
   bool saturate = false;
   bool positive = false;
 
+  [[nodiscard]] bool isNative() const {
+    return in.translator.config.features.fp16 && format == expand::kHalf && !flush && !saturate &&
+           !positive;
+  }
+
   // `operation` takes one single from each of the sources.
   template <std::size_t Count>
   Scalar apply(const std::array<Scalar, Count>& sources, auto&& operation) const {
@@ -51,12 +57,17 @@ struct Elementwise {
   }
 };
 
-template <Opcode kOpcode, bool kNegatesSecond = false>
+template <Opcode kOnSingles, Opcode kOnHalves, bool kNegatesSecond = false>
 void arithmetic(Instruction& in) {
   in.take("rn");
   const Elementwise each{.in = in, .saturate = in.take("sat")};
-  in.setResult(each.apply(in.sources<2>(), [&](const ir::Operand& a, const ir::Operand& b) {
-    return in.emit.compute(kOpcode, {a, kNegatesSecond ? ir::negated(b) : b});
+  const auto sources = in.sources<2>();
+  const auto compute = [&](Opcode opcode, const ir::Operand& a, const ir::Operand& b) {
+    return in.emit.compute(opcode, {a, kNegatesSecond ? ir::negated(b) : b});
+  };
+  if (each.isNative()) return in.setResult(compute(kOnHalves, sources[0].low, sources[1].low));
+  in.setResult(each.apply(sources, [&](const ir::Operand& a, const ir::Operand& b) {
+    return compute(kOnSingles, a, b);
   }));
 }
 
@@ -64,7 +75,12 @@ void arithmetic(Instruction& in) {
 void multiplyAdd(Instruction& in) {
   in.take("rn");
   const Elementwise each{.in = in, .saturate = in.take("sat"), .positive = in.take("relu")};
-  in.setResult(each.apply(in.sources<3>(), [&](const auto& a, const auto& b, const auto& c) {
+  const auto sources = in.sources<3>();
+  if (each.isNative()) {
+    return in.setResult(
+        in.emit.compute(Opcode::Hfma, {sources[0].low, sources[1].low, sources[2].low}));
+  }
+  in.setResult(each.apply(sources, [&](const auto& a, const auto& b, const auto& c) {
     return each.format == expand::kHalf
                ? expand::roundedToOdd(in.emit, Opcode::Fadd, {in.emit.fmul(a, b), c})
                : expand::roundedToOdd(in.emit, Opcode::Ffma, {a, b, c});
@@ -107,9 +123,9 @@ void hyperbolicTangent(Instruction& in) {
 }
 
 constexpr Form kForms[] = {
-    {"add", kHalves, 3, arithmetic<Opcode::Fadd>},
-    {"sub", kHalves, 3, arithmetic<Opcode::Fadd, true>},
-    {"mul", kHalves, 3, arithmetic<Opcode::Fmul>},
+    {"add", kHalves, 3, arithmetic<Opcode::Fadd, Opcode::Hadd>},
+    {"sub", kHalves, 3, arithmetic<Opcode::Fadd, Opcode::Hadd, true>},
+    {"mul", kHalves, 3, arithmetic<Opcode::Fmul, Opcode::Hmul>},
     {"fma", kHalves, 4, multiplyAdd},
     {"min", kHalves, 3, extreme<Opcode::Fmin>},
     {"max", kHalves, 3, extreme<Opcode::Fmax>},

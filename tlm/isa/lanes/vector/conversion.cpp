@@ -2,6 +2,7 @@
 // floats and halves.
 #include "tlm/isa/lanes/vector/float_formats.hpp"
 #include "tlm/isa/lanes/vector/functions.hpp"
+#include "tlm/isa/lanes/vector/half_format.hpp"
 #include "tlm/isa/number_types.hpp"
 
 WARPLOOM_BEGIN_PATH
@@ -149,40 +150,19 @@ void doubleToDouble(const Instruction& instruction, LaneOperands& operands) {
   }
 }
 
-constexpr unsigned kHalfDroppedBits = 13;
-constexpr std::uint32_t kHalfInfinity = 0x7c00;
-constexpr std::uint32_t kHalfRebias = (127 - 15) << 23;
-// The last place of this float is that of a half's denormals.
-constexpr float kHalfAnchor = 0.5F;
-
 void halfToFloat(const Instruction&, LaneOperands& operands) {
   const Rows rows(operands);
   for (unsigned lane = 0; lane < rows.lanes(); lane += kChunkLanes) {
-    const Words bits = rows.read(0, lane);
-    const Words size = bits & 0x7fff;
-    const Floats denormal = as<Floats>(size + as<std::uint32_t>(kHalfAnchor)) - kHalfAnchor;
-    const Words finite =
-        size < 0x400 ? as<Words>(denormal) : (size << kHalfDroppedBits) + kHalfRebias;
-    const Words number = size == kHalfInfinity ? splat<Words>(kExponentBits) : finite;
-    rows.write(lane,
-               size > kHalfInfinity ? splat<Words>(kFloatNan) : number | (bits << 16 & kSignBit));
+    rows.write(lane, as<Words>(widenHalf(rows.read(0, lane))));
   }
 }
 
-// To nearest, where a float's denormals give zero whether they are flushed or not.
+// A float's denormals give zero whether they are flushed or not.
 void floatToHalf(const Instruction& instruction, LaneOperands& operands) {
   const Rows rows(operands);
   const FloatFormat<false> format(instruction, rows);
   for (unsigned lane = 0; lane < rows.lanes(); lane += kChunkLanes) {
-    const Floats x = format.read(0, lane);
-    const Floats size = magnitude(x);
-    const Words rebiased = as<Words>(size) - kHalfRebias;
-    const Words normal =
-        (rebiased + 0xfff + (rebiased >> kHalfDroppedBits & 1)) >> kHalfDroppedBits;
-    const Words denormal = as<Words>(size + kHalfAnchor) - as<std::uint32_t>(kHalfAnchor);
-    const Words finite = size < 0x1p-14F ? denormal : normal;
-    const Words number = size < 0x1p16F ? finite : splat<Words>(kHalfInfinity);
-    rows.write(lane, isNan(x) ? splat<Words>(kHalfNan) : number | (as<Words>(x) & kSignBit) >> 16);
+    rows.write(lane, narrowToHalf(format.read(0, lane)));
   }
 }
 

@@ -5,8 +5,8 @@
 namespace warploom::isa::WARPLOOM_PATH {
 
 LaneFunction vectorFunction(const Instruction& instruction) {
-  for (const auto family :
-       {integerFunction, floatFunction, doubleFunction, specialFunction, conversionFunction}) {
+  for (const auto family : {integerFunction, floatFunction, doubleFunction, halfFunction,
+                            specialFunction, conversionFunction}) {
     if (const LaneFunction function = family(instruction)) return function;
   }
   return nullptr;

@@ -10,6 +10,7 @@ namespace warploom::isa::WARPLOOM_PATH {
 LaneFunction integerFunction(const Instruction& instruction);
 LaneFunction floatFunction(const Instruction& instruction);
 LaneFunction doubleFunction(const Instruction& instruction);
+LaneFunction halfFunction(const Instruction& instruction);
 LaneFunction specialFunction(const Instruction& instruction);
 LaneFunction conversionFunction(const Instruction& instruction);
 
