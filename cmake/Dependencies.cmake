@@ -1,4 +1,5 @@
 find_package(PkgConfig REQUIRED)
+find_package(astcenc REQUIRED)
 find_package(Boost 1.74 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

@@ -7,6 +7,7 @@
 
 #include "tlm/isa/encoding.hpp"
 #include "tlm/isa/modifier_fields.hpp"
+#include "tlm/isa/number_types.hpp"
 #include "tlm/isa/table.hpp"
 
 namespace warploom::isa {
@@ -80,7 +81,8 @@ std::string operandText(const Instruction& instruction, const Operand& operand, 
   if (operand.absolute) text = fmt::format("|{}|", text);
   if (!operand.negate) return text;
   if (slot == Slot::Predicate) return fmt::format("!{}", text);
-  const bool inverts = slot == Slot::Negatable && instruction.opcode != Opcode::Iadd;
+  const bool inverts = slot == Slot::Negatable && instruction.opcode != Opcode::Iadd &&
+                       !worksOnHalves(instruction.opcode);
   return fmt::format("{}{}", inverts ? '~' : '-', text);
 }
 
@@ -90,7 +92,7 @@ std::string mnemonic(const Instruction& instruction) {
   std::string text(row.name);
   forEachModifier(instruction.modifiers, [&](const ModifierField& field, auto member) {
     const auto value = static_cast<unsigned>(member);
-    constexpr std::uint32_t kQuiet = modifier::kRounding | modifier::kGather;
+    constexpr std::uint32_t kQuiet = modifier::kRounding | modifier::kGather | modifier::kLevel;
     const bool silent = value == 0 && (field.values.empty() || (field.flag & kQuiet) != 0);
     if ((row.modifiers & field.flag) == 0 || silent) return;
     text += '.';

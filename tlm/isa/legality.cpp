@@ -63,6 +63,18 @@ Reason checkConversion(const Modifiers& modifiers) {
   return std::nullopt;
 }
 
+Reason checkLevel(const Modifiers& modifiers) {
+  if (modifiers.level == Level::Base) return std::nullopt;
+  if (modifiers.gather != Gather::None) return "a gather reads the first level";
+  if (modifiers.sourceType == Type::S32 && modifiers.level != Level::Explicit) {
+    return "a quad's level of detail needs f32 coordinates";
+  }
+  if (modifiers.shape == Shape::Cubes && modifiers.level != Level::Implicit) {
+    return "a layered cubemap has no register for a level or a bias";
+  }
+  return std::nullopt;
+}
+
 Reason checkTexture(const Instruction& instruction) {
   const Modifiers& modifiers = instruction.modifiers;
   if (instruction.src[0].kind != Kind::Global) return "a descriptor lies in global memory";
@@ -78,7 +90,7 @@ Reason checkTexture(const Instruction& instruction) {
       isOneOf(modifiers.shape, Shape::Line, Shape::Lines, Shape::Volume)) {
     return "a gather needs two dimensions";
   }
-  return std::nullopt;
+  return checkLevel(modifiers);
 }
 
 Reason checkCombination(const Instruction& instruction) {

@@ -8,7 +8,7 @@ FastCore::FastCore(const sc_core::sc_module_name& name, const Config& config, Cl
                    SmState& state)
     : sc_module(name),
       memory("memory"),
-      interpreter_(state.residents, state.instructions, *this),
+      interpreter_(state.residents, state.instructions, *this, config.features.astc),
       sm_(sm),
       state_(state),
       cyclesPerInstruction_(divideRoundingUp(config.sm.warpSize, config.sm.spLanes)),

@@ -4,42 +4,48 @@
 
 namespace warploom {
 
-void TextureL1::Client::begin() {
-  std::ranges::transform(fetch.taps(), unasked.begin(), &isa::Access::mask);
-  fault = {};
-}
+using isa::kQuadLanes;
+
+static_assert(isa::Footprints::kMaxTaps * kQuadLanes <= 64);
 
 TextureL1::TextureL1(const Config& config)
     : shape_(config.textureL1),
       cache_(shape_, shape_.lineBytes, "texture_l1", config.policies.get()),
       unsent_(shape_.misses) {}
 
-bool TextureL1::lookUp(Client& client, isa::LaneMask quad, Cycle sendAt, Counters& counters) {
-  const std::span<const isa::Access> taps = client.fetch.taps();
-  for (std::size_t tap = 0; tap < taps.size(); ++tap) {
-    while (const isa::LaneMask lanes = client.unasked[tap] & quad) {
-      const std::uint64_t line = lineOf(taps[tap].address[isa::lowestBit(lanes)]);
-      if (!ask({&client, quad}, line, sendAt, counters)) return false;
-      for (std::size_t other = tap; other < taps.size(); ++other)
-        client.unasked[other] &= ~lanesIn(taps[other], quad, line);
-    }
+bool TextureL1::lookUp(Client& client, unsigned firstLane, Cycle sendAt, Counters& counters) {
+  if (asked_ == needs_.size()) listNeeds(client, firstLane);
+  for (; asked_ < needs_.size(); ++asked_) {
+    if (!ask(needs_[asked_], sendAt, counters)) return false;
   }
   return true;
 }
 
-isa::LaneMask TextureL1::lanesIn(const isa::Access& tap, isa::LaneMask quad,
-                                 std::uint64_t line) const {
-  isa::LaneMask lanes = 0;
-  for (const unsigned lane : isa::BitsOf(tap.mask & quad)) {
-    if (lineOf(tap.address[lane]) == line) lanes |= isa::bit(lane);
+// In the order in which the taps, and within each the lanes, first need the lines.
+void TextureL1::listNeeds(Client& client, unsigned firstLane) {
+  needs_.clear();
+  asked_ = 0;
+  unsigned firstTexel = 0;
+  for (const isa::Access& tap : client.fetch.taps()) {
+    for (const unsigned lane : isa::BitsOf(tap.mask >> firstLane & isa::firstLanes(kQuadLanes))) {
+      const std::uint64_t line = lineOf(tap.address[firstLane + lane]);
+      auto need = needs_.rbegin();
+      while (need != needs_.rend() && need->line != line) ++need;
+      if (need == needs_.rend()) {
+        needs_.push_back({&client, firstLane, line, isa::bit(firstTexel + lane)});
+      } else {
+        need->texels |= isa::bit(firstTexel + lane);
+      }
+    }
+    firstTexel += kQuadLanes;
   }
-  return lanes;
 }
 
-bool TextureL1::ask(const Waiter& waiter, std::uint64_t line, Cycle sendAt, Counters& counters) {
+bool TextureL1::ask(const Need& need, Cycle sendAt, Counters& counters) {
+  const std::uint64_t line = need.line;
   if (const std::uint8_t* bytes = cache_.find(line)) {
     ++counters[Counter::TextureL1Hits];
-    deliver(waiter, line, bytes);
+    deliver(need, bytes);
     return true;
   }
   const auto underWay = std::ranges::find(misses_, line, &Miss::line);
@@ -56,8 +62,8 @@ bool TextureL1::ask(const Waiter& waiter, std::uint64_t line, Cycle sendAt, Coun
     misses_.push_back(miss);
     unsent_.push_back(miss);
   }
-  miss->waiters.push_back(waiter);
-  ++waiter.client->awaitedLines;
+  miss->waiters.push_back(need);
+  ++need.client->awaitedLines;
   return true;
 }
 
@@ -71,11 +77,11 @@ void TextureL1::fill(MemoryRequest& response) {
   auto& miss = static_cast<Miss&>(response);
   const bool arrived = miss.fault == isa::FaultKind::None;
   if (arrived) cache_.fill(miss.line, miss.data.data());
-  for (const Waiter& waiter : miss.waiters) {
+  for (const Need& waiter : miss.waiters) {
     if (arrived) {
-      deliver(waiter, miss.line, miss.data.data());
+      deliver(waiter, miss.data.data());
     } else {
-      fail(waiter, miss);
+      fail(waiter, miss.fault);
     }
     --waiter.client->awaitedLines;
   }
@@ -83,19 +89,22 @@ void TextureL1::fill(MemoryRequest& response) {
   pool_.give(miss);
 }
 
-void TextureL1::deliver(const Waiter& waiter, std::uint64_t line, const std::uint8_t* bytes) const {
-  for (const isa::Access& tap : waiter.client->fetch.taps()) {
-    isa::loadLanes(tap, lanesIn(tap, waiter.quad, line),
-                   [&](std::uint64_t address) { return bytes + (address - line); });
+void TextureL1::deliver(const Need& need, const std::uint8_t* bytes) {
+  const std::span<const isa::Access> taps = need.client->fetch.taps();
+  for (std::uint64_t left = need.texels; left != 0;) {
+    const unsigned firstTexel = isa::firstLaneOfQuad(isa::lowestBit(left));
+    const isa::LaneMask lanes = left >> firstTexel & isa::firstLanes(kQuadLanes);
+    isa::loadLanes(taps[firstTexel / kQuadLanes], lanes << need.firstLane,
+                   [&](std::uint64_t address) { return bytes + (address - need.line); });
+    left &= ~(lanes << firstTexel);
   }
 }
 
-void TextureL1::fail(const Waiter& waiter, const Miss& miss) const {
-  for (const isa::Access& tap : waiter.client->fetch.taps()) {
-    const isa::LaneMask lanes = lanesIn(tap, waiter.quad, miss.line);
-    if (lanes != 0 && !waiter.client->fault)
-      waiter.client->fault = tap.faultAt(miss.fault, isa::lowestBit(lanes));
-  }
+void TextureL1::fail(const Need& need, isa::FaultKind kind) {
+  if (need.client->fault) return;
+  const unsigned texel = isa::lowestBit(need.texels);
+  const isa::Access& tap = need.client->fetch.taps()[texel / kQuadLanes];
+  need.client->fault = tap.faultAt(kind, need.firstLane + texel % kQuadLanes);
 }
 
 }  // namespace warploom

@@ -18,20 +18,16 @@ class TextureL1 {
  public:
   // One fetch on its way through the cache.
   struct Client {
-    // Call once the fetch has started.
-    void begin();
-
     isa::TextureFetch fetch;
-    std::array<isa::LaneMask, isa::Sampler::kMaxTaps> unasked{};  // for each tap
     unsigned awaitedLines = 0;
     isa::Fault fault;
   };
 
   explicit TextureL1(const Config& config);
 
-  // Looks up each line that `quad` needs. False if too many misses are under way; a call after the
-  // next fill goes on from there. A miss may be sent from `sendAt` on.
-  bool lookUp(Client& client, isa::LaneMask quad, Cycle sendAt, Counters& counters);
+  // Looks up each line that the quad from `firstLane` needs. False if too many misses are under
+  // way; the same call after the next fill goes on from there. A miss may be sent from `sendAt` on.
+  bool lookUp(Client& client, unsigned firstLane, Cycle sendAt, Counters& counters);
 
   [[nodiscard]] Cycle nextMissAt() const { return unsent_.empty() ? kNever : unsent_.front()->at; }
   MemoryRequest& takeMiss();
@@ -40,30 +36,34 @@ class TextureL1 {
   void invalidate() { cache_.invalidate(); }
 
  private:
-  struct Waiter {
+  // A quad's texels in one line.
+  struct Need {
     Client* client;
-    isa::LaneMask quad;
+    unsigned firstLane;
+    std::uint64_t line;    // its virtual address
+    std::uint64_t texels;  // for each tap, a bit for each of the quad's lanes
   };
   struct Miss : MemoryRequest {
     std::uint64_t line = 0;  // its virtual address
     Cycle at = 0;
-    std::vector<Waiter> waiters;
+    std::vector<Need> waiters;
   };
 
   [[nodiscard]] std::uint64_t lineOf(std::uint64_t address) const {
     return address & ~std::uint64_t{shape_.lineBytes - 1};
   }
-  [[nodiscard]] isa::LaneMask lanesIn(const isa::Access& tap, isa::LaneMask quad,
-                                      std::uint64_t line) const;
-  bool ask(const Waiter& waiter, std::uint64_t line, Cycle sendAt, Counters& counters);
-  void deliver(const Waiter& waiter, std::uint64_t line, const std::uint8_t* bytes) const;
-  void fail(const Waiter& waiter, const Miss& miss) const;
+  void listNeeds(Client& client, unsigned firstLane);
+  bool ask(const Need& need, Cycle sendAt, Counters& counters);
+  static void deliver(const Need& need, const std::uint8_t* bytes);
+  static void fail(const Need& need, isa::FaultKind kind);
 
   CacheConfig shape_;
   SectorCache cache_;
   Pool<Miss> pool_;
   std::vector<Miss*> misses_;
   boost::circular_buffer<Miss*> unsent_;
+  std::vector<Need> needs_;  // of the quad that is being looked up
+  std::size_t asked_ = 0;
 };
 
 }  // namespace warploom

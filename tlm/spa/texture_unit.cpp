@@ -6,8 +6,6 @@
 namespace warploom {
 namespace {
 
-constexpr unsigned kQuad = 4;
-
 CacheConfig descriptorCache(unsigned descriptors) {
   return {.bytes = descriptors * WL_TEXTURE_ALIGNMENT,
           .lineBytes = WL_TEXTURE_ALIGNMENT,
@@ -15,10 +13,14 @@ CacheConfig descriptorCache(unsigned descriptors) {
           .replacement = "lru"};
 }
 
-// One pass blends four texels for each lane of a quad.
-unsigned passesPerQuad(const isa::Sampler& sampler, const Config::Texture& config) {
-  return divideRoundingUp(sampler.taps(), 4U) *
-         divideRoundingUp(sampler.texelBytes(), config.passBytes);
+// One pass blends four texels of one level for each lane of a quad.
+unsigned passesOf(const isa::TextureFetch& fetch, isa::LaneMask quad,
+                  const Config::Texture& config) {
+  const isa::Footprints& footprints = fetch.footprints();
+  const unsigned taps = (footprints.linear & quad) != 0 ? footprints.tapsPerLevel() : 1;
+  const unsigned levels = (footprints.twoLevels & quad) != 0 ? 2 : 1;
+  return levels * divideRoundingUp(taps, 4U) *
+         divideRoundingUp(fetch.texelBytes(), config.passBytes);
 }
 
 }  // namespace
@@ -33,6 +35,7 @@ TextureUnit::TextureUnit(const sc_core::sc_module_name& name, const Chip& chip, 
       config_(chip.config),
       descriptors_(descriptorCache(config_.texture.descriptors), WL_TEXTURE_ALIGNMENT, "texture",
                    nullptr),
+      samplers_(config_.features.astc),
       cache_(config_),
       input_(sms - 1),
       jobs_(config_.texture.queue),
@@ -95,15 +98,16 @@ Cycle TextureUnit::nextAddressAt() const {
 void TextureUnit::address(Cycle now) {
   if (jobs_.empty() || jobs_.back()->unaddressed == 0) return startJob(now);
   Job& job = *jobs_.back();
-  const isa::LaneMask quad = isa::firstLanes(kQuad)
-                             << isa::lowestBit(job.unaddressed) / kQuad * kQuad;
+  const unsigned first = isa::firstLaneOfQuad(isa::lowestBit(job.unaddressed));
+  const isa::LaneMask quad = isa::firstLanes(isa::kQuadLanes) << first;
   Counters& counters = inputs[job.input].counters;
-  awaitsFill_ = !cache_.lookUp(job, quad, now + 1 + config_.clock.synchroniserCycles, counters);
+  awaitsFill_ = !cache_.lookUp(job, first, now + 1 + config_.clock.synchroniserCycles, counters);
   if (awaitsFill_) return;
   job.unaddressed &= ~quad;
-  job.passes += job.passesPerQuad;
-  counters[Counter::TexturePasses] += job.passesPerQuad;
-  addressPace_.take(job.passesPerQuad, now);
+  const unsigned passes = passesOf(job.fetch, quad, config_.texture);
+  job.passes += passes;
+  counters[Counter::TexturePasses] += passes;
+  addressPace_.take(passes, now);
 }
 
 void TextureUnit::startJob(Cycle now) {
@@ -148,10 +152,11 @@ bool TextureUnit::takeLanes(Job& job, isa::TextureOperands& operands) {
   }
   WlTexture texture;
   std::memcpy(&texture, bytes, sizeof texture);
-  if (!job.fetch.start(operands, texture)) return fail(isa::FaultKind::BadTexture);
-  job.begin();
-  job.unaddressed = job.fetch.lanes();
-  job.passesPerQuad = passesPerQuad(job.fetch.sampler(), config_.texture);
+  const isa::Sampler* sampler = samplers_.find(texture, operands.modifiers);
+  if (sampler == nullptr) return fail(isa::FaultKind::BadTexture);
+  job.fetch.start(operands, *sampler);
+  job.fault = {};
+  job.unaddressed = job.fetch.footprints().lanes;
   return true;
 }
 

@@ -5,6 +5,7 @@
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/pace.hpp"
 #include "tlm/base/probe.hpp"
+#include "tlm/isa/texture/sampler_cache.hpp"
 #include "tlm/spa/texture_input.hpp"
 #include "tlm/spa/texture_l1.hpp"
 
@@ -36,7 +37,6 @@ class TextureUnit : public Clocked {
     WarpOperation* operation = nullptr;
     bool endsInstruction = false;
     isa::LaneMask unaddressed = 0;
-    unsigned passesPerQuad = 0;
     unsigned passes = 0;
     Cycle filterFrom = 0;
   };
@@ -59,6 +59,7 @@ class TextureUnit : public Clocked {
   SectorCache descriptors_;
   MemoryRequest descriptorRequest_;
   DescriptorRead descriptorRead_ = DescriptorRead::None;
+  isa::SamplerCache samplers_;
   TextureL1 cache_;
   bool awaitsFill_ = false;  // the cache takes no further miss
 

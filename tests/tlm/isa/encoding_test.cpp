@@ -30,6 +30,14 @@ Operand absolute(Operand operand) {
   return operand;
 }
 
+Instruction tex(Shape shape, Level level, Type sourceType = Type::F32, unsigned coordinates = 4,
+                Gather gather = Gather::None) {
+  return {Tex,
+          {reg(0)},
+          {memory(Kind::Global, 1), reg(coordinates)},
+          {.sourceType = sourceType, .shape = shape, .gather = gather, .level = level}};
+}
+
 std::vector<std::uint64_t> encoded(const Instruction& instruction) {
   std::vector<std::uint64_t> code;
   encode(instruction, code);
@@ -201,6 +209,15 @@ TEST(Legality, NamesWhatIsWrong) {
       {{Atom, {reg(0)}, {global, reg(1), kZero}, {.type = Type::F32, .atomic = Atomic::Or}},
        "integer type"},
       {{Atom, {reg(0)}, {global, reg(1), reg(3)}}, "unused c"},
+      {{Ipa, {reg(0)}, {shared, reg(1)}}, "without a register"},
+      {{Ipa, {reg(0)}, {constant, reg(1)}}, "offset in shared memory"},
+      {{Ddx, {reg(0)}, {negated(reg(1))}}, "cannot be negated"},
+      {{Hadd, {reg(0)}, {absolute(reg(1)), reg(2)}}, "absolute"},
+      {tex(Shape::Plane, Level::Biased, Type::F32, 2), "misaligned"},
+      {tex(Shape::Plane, Level::Implicit, Type::S32), "level of detail needs f32"},
+      {tex(Shape::Plane, Level::Biased, Type::S32), "level of detail needs f32"},
+      {tex(Shape::Cubes, Level::Explicit), "no register for a level"},
+      {tex(Shape::Plane, Level::Implicit, Type::F32, 4, Gather::Red), "first level"},
       {{Bar, {}, {immediate(kBarriers)}}, "out of range"},
       {{Bra, {}, {target(kNoPc + 1), target(0)}}, "out of range"}};
   for (const auto& [instruction, reason] : cases) {
@@ -224,6 +241,13 @@ TEST(Disassembler, WritesOperandsAndModifiers) {
        "fadd.rz.ftz r0, |r1|, 1.5"},
       {{Dmul, {reg(0)}, {kZero, immediate(0x40040000)}}, "dmul r0:1, rz, 2.5"},
       {{And, {reg(0)}, {special(Special::ThreadY), negated(reg(1))}}, "and r0, %tid.y, ~r1"},
+      {{Hfma, {reg(0)}, {reg(1), negated(reg(2)), reg(3)}}, "hfma r0, r1, -r2, r3"},
+      {{Ipa, {reg(0)}, {memory(Kind::Shared, kZeroRegister, 24), reg(1)}}, "ipa r0, s[0x18], r1"},
+      {{Ddy, {reg(0)}, {reg(1)}}, "ddy r0, r1"},
+      {tex(Shape::Plane, Level::Base), "tex.2d.u32.f32 r0, g[r1], r4:5"},
+      {tex(Shape::Plane, Level::Implicit), "tex.2d.u32.f32.quad r0, g[r1], r4:5"},
+      {tex(Shape::Cube, Level::Biased), "tex.cube.u32.f32.bias r0, g[r1], r4:7"},
+      {tex(Shape::Plane, Level::Explicit, Type::S32), "tex.2d.u32.s32.lod r0, g[r1], r4:7"},
       {{Isetp,
         {predicate(1)},
         {reg(0), memory(Kind::Constant, kZeroRegister, 8), kTrue},

@@ -1,6 +1,4 @@
 // Expected values are worked out by hand from the CUDA programming guide's "Texture Fetching".
-#include "tlm/isa/texture/sampler.hpp"
-
 #include <gmock/gmock.h>
 
 #include <bit>
@@ -9,6 +7,9 @@
 #include <limits>
 #include <numeric>
 #include <vector>
+
+#include "tests/tlm/isa/texture_memory.hpp"
+#include "tlm/isa/texture/descriptor_rules.hpp"
 
 namespace warploom::isa {
 namespace {
@@ -39,19 +40,9 @@ struct Image {
 
   void address(WlAddressMode mode) { std::ranges::fill(texture.addressModes, mode); }
 
-  [[nodiscard]] float sample(const Sampler::Coordinates& coordinates, unsigned channel = 0) const {
-    const Sampler sampler = Sampler::make(texture, instruction).value();
-    const Sampler::Footprint footprint = sampler.locate(coordinates);
-    std::array<Texel, Sampler::kMaxTaps> stored{};
-    unsigned outside = 0;
-    for (unsigned tap = 0; tap < sampler.taps(); ++tap) {
-      if (footprint.addresses[tap] == Sampler::kOutside) {
-        outside |= 1U << tap;
-      } else {
-        stored[tap][0] = bitsOf(texels.at(footprint.addresses[tap] / 4));
-      }
-    }
-    return std::bit_cast<float>(sampler.filter(stored, outside, footprint.weights, channel));
+  [[nodiscard]] float sample(const LaneCoordinates& coordinates, unsigned channel = 0) const {
+    return TextureMemory(texture, std::as_bytes(std::span(texels)))
+        .fetch(instruction, {coordinates})[0][channel];
   }
   [[nodiscard]] float at(float x, float y = 0, float z = 0) const {
     return sample({bitsOf(x), bitsOf(y), bitsOf(z)});
@@ -136,7 +127,7 @@ TEST(Sampler, ADirectionChoosesACubesFaceAndTexel) {
 TEST(Sampler, ABufferIsZeroOutsideAndTakesOnlyIndices) {
   Image image({10, 11}, 2);
   image.texture.layout = WL_TEXTURE_BUFFER;
-  EXPECT_FALSE(Sampler::make(image.texture, image.instruction));
+  EXPECT_FALSE(canSample(image.texture, image.instruction));
   image.instruction.sourceType = Type::S32;
   EXPECT_THAT((std::array{image.sample({~0U}), image.sample({1}), image.sample({2})}),
               ElementsAre(0, 11, 0));
@@ -152,16 +143,25 @@ TEST(Sampler, RefusesInvalidDescriptors) {
       [](WlTexture& t) { t.channels = 3; },
       [](WlTexture& t) { t.kind = WL_TEXEL_SIGNED_NORMALISED; },
       [](WlTexture& t) { t.addressModes[2] = 4; },
-      [](WlTexture& t) { t.reserved[14] = 1; },
+      [](WlTexture& t) { t.reserved[8] = 1; },
+      [](WlTexture& t) { t.levels = 2; },  // not tiled
+      [](WlTexture& t) { t.minFilter = 2; },
+      [](WlTexture& t) { t.mipFilter = 3; },
+      [](WlTexture& t) { t.halvesDepth = 2; },
+      [](WlTexture& t) { t.blockWidth = t.blockHeight = 4; },
+      [](WlTexture& t) {
+        t.kind = WL_TEXEL_SIGNED;
+        t.mipFilter = WL_MIP_LINEAR;
+      },
       [](WlTexture& t) {
         t.kind = WL_TEXEL_SIGNED;
         t.filter = WL_FILTER_LINEAR;
       }};
-  EXPECT_TRUE(Sampler::make(image.texture, image.instruction));
+  EXPECT_TRUE(canSample(image.texture, image.instruction));
   for (std::size_t i = 0; i < mistakes.size(); ++i) {
     WlTexture texture = image.texture;
     mistakes[i](texture);
-    EXPECT_FALSE(Sampler::make(texture, image.instruction)) << i;
+    EXPECT_FALSE(canSample(texture, image.instruction)) << i;
   }
 }
 

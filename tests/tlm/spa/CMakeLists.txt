@@ -3,4 +3,4 @@ target_link_libraries(warploom_sm_bench PUBLIC warploom_spa)
 
 warploom_test(spa SYSTEMC
   SOURCES rules_test.cpp sm_semantics_test.cpp sm_timing_test.cpp texture_test.cpp
-  LIBRARIES warploom_sm_bench)
+  LIBRARIES warploom_sm_bench warploom_texture_image)

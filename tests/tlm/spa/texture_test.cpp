@@ -3,8 +3,10 @@
 
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <cstring>
 
+#include "platform/render/texture_image.hpp"
 #include "tests/tlm/spa/sm_bench.hpp"
 
 namespace warploom::test {
@@ -43,6 +45,17 @@ class TextureBench : public SmBench {
     texture.channelBytes = 4;
     std::memcpy(&word(kDescriptors + index * sizeof texture), &texture, sizeof texture);
   }
+
+  // As texture 0: 64x64 and smaller, with every byte of level n at 51 n.
+  void upload(const render::TextureOptions& options) {
+    std::vector<render::TextureLevel> levels;
+    for (unsigned n = 0, size = 64; n < 4; ++n, size /= 2)
+      levels.push_back({size, size, 1, std::vector<std::uint8_t>(4 * size * size, 51 * n)});
+    render::TextureImage image = render::makeTextureImage(levels, options);
+    image.descriptor.address += kTexels;
+    std::memcpy(&word(kTexels), image.bytes.data(), image.bytes.size());
+    std::memcpy(&word(kDescriptors), &image.descriptor, sizeof image.descriptor);
+  }
 };
 
 Instruction fetch(unsigned result, unsigned index, unsigned handleOffset = kZeroRegister) {
@@ -57,6 +70,26 @@ Instruction threadTimes(unsigned result, unsigned factor) {
 
 const Code kStoreR0{threadTimes(15, 4),
                     op(St, {}, {memory(OperandKind::Global, 15, kResults), reg(0)})};
+
+Operand real(float value) {
+  return immediate(std::bit_cast<std::uint32_t>(value));
+}
+
+// r8 and r9 step across a quad by `texels` of a texture of 64, and r11 is `bias` times the quad's
+// number modulo 2.
+Code quadCoordinates(float texels, float bias = 0) {
+  const auto fromBit = [](unsigned result, unsigned bit, float scale) {
+    return Code{op(And, reg(result), {special(Special::ThreadX), immediate(bit)}),
+                op(Cvt, reg(result), {reg(result)}, {.type = Type::F32}),
+                op(Fmul, reg(result), {reg(result), real(scale / static_cast<float>(bit))})};
+  };
+  return fromBit(8, 1, texels / 64) + fromBit(9, 2, texels / 64) + fromBit(11, 4, bias);
+}
+
+Instruction sample(unsigned result, Level level) {
+  return op(Tex, reg(result), {memory(OperandKind::Global, kZeroRegister, kDescriptors), reg(8)},
+            {.sourceType = Type::F32, .shape = Shape::Plane, .level = level});
+}
 
 // What one more of `step` costs, with r0 = the thread.
 double costOf(SmBench& bench, const Code& step, unsigned threads) {
@@ -126,6 +159,48 @@ TEST(TextureUnit, TexelsAndDescriptorsStayUntilTheCachesAreInvalidated) {
   EXPECT_EQ(bench.word(kResults), 100U);
 }
 
+TEST(TextureUnit, AQuadTakesASecondPassOnlyIfItNeedsTwoLevels) {
+  TextureBench bench;
+  bench.upload({});
+  const auto passes = [&](float texels, float bias) {
+    EXPECT_FALSE(bench.run(quadCoordinates(texels, bias) + Code{sample(0, Level::Biased)}, 32));
+    return bench.counters()[Counter::TexturePasses];
+  };
+  EXPECT_EQ(passes(0.7F, 0), 8U);
+  EXPECT_EQ(passes(2, 0), 8U);
+  EXPECT_EQ(passes(3, 0), 16U);
+  EXPECT_EQ(passes(2, 0.5F), 12U);
+  EXPECT_EQ(passes(11, 0), 8U);  // beyond the last level
+
+  const Code four{sample(4, Level::Implicit), sample(5, Level::Implicit),
+                  sample(6, Level::Implicit), sample(7, Level::Implicit)};
+  const auto costAt = [&](float texels) {
+    const Code once = quadCoordinates(texels) + four + four + four + four;
+    const Cycle base = bench.time(once, 256);
+    return bench.time(once + four, 256) - base;
+  };
+  EXPECT_EQ(costAt(2), 4U * 64 * 2);
+  EXPECT_EQ(costAt(3), 4U * 64 * 2 * 2);
+}
+
+TEST(TextureUnit, ACompressedTextureMovesAsItsBlocks) {
+  TextureBench bench({"features.astc=true"});
+  // Of a corner of 32 by 16.
+  const Code everyTexel{
+      op(And, reg(8), {special(Special::ThreadX), immediate(31)}),
+      op(Shr, reg(9), {special(Special::ThreadX), immediate(5)}),
+      op(Tex, reg(0), {memory(OperandKind::Global, kZeroRegister, kDescriptors), reg(8)},
+         {.sourceType = Type::S32, .shape = Shape::Plane})};
+  const auto bytesRead = [&](const render::TextureOptions& options) {
+    bench.upload(options);
+    EXPECT_FALSE(bench.run(everyTexel, 32 * 16));
+    return 32 * bench.counters()[Counter::TextureL1Misses];
+  };
+  EXPECT_EQ(bytesRead({}), 32U * 16 * 4);
+  EXPECT_EQ(bytesRead({.compresses = true}), 8U * 4 * 16);
+  EXPECT_EQ(bytesRead({.compresses = true, .block = {8, 8}}), 4U * 2 * 16);
+}
+
 class TextureInBothModes : public testing::TestWithParam<Mode> {};
 INSTANTIATE_TEST_SUITE_P(, TextureInBothModes, testing::Values(Mode::Timed, Mode::Fast));
 
@@ -135,6 +210,25 @@ TEST_P(TextureInBothModes, EachLaneMayNameItsOwnTexture) {
   EXPECT_FALSE(bench.run(
       Code{threadTimes(0, 1), threadTimes(1, sizeof(WlTexture)), fetch(0, 0, 1)} + kStoreR0, 64));
   for (unsigned lane = 0; lane < 64; ++lane) EXPECT_EQ(bench.word(kResults + 4 * lane), 101 * lane);
+}
+
+TEST_P(TextureInBothModes, BlendsTheLevelsThatAQuadCallsFor) {
+  TextureBench bench({"features.astc=true", "texture_l1.misses=2"}, GetParam());
+  for (const bool compresses : {false, true}) {
+    bench.upload({.compresses = compresses});
+    EXPECT_FALSE(
+        bench.run(quadCoordinates(2, 1.25F) + Code{sample(0, Level::Biased)} + kStoreR0, 32));
+    for (unsigned lane = 0; lane < 32; ++lane) {
+      EXPECT_FLOAT_EQ(std::bit_cast<float>(bench.word(kResults + 4 * lane)),
+                      0.2F * ((lane & 4) == 0 ? 1 : 2.25F));
+    }
+  }
+}
+
+TEST_P(TextureInBothModes, AChipWithoutAstcRefusesIt) {
+  TextureBench bench({}, GetParam());
+  bench.upload({.compresses = true});
+  EXPECT_EQ(bench.run({sample(0, Level::Base)}, 4).kind, FaultKind::BadTexture);
 }
 
 TEST_P(TextureInBothModes, AFaultNamesItsAddressAndThread) {

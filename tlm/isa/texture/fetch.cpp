@@ -1,5 +1,7 @@
 #include "tlm/isa/texture/fetch.hpp"
 
+#include "tlm/isa/texture/astc_blocks.hpp"
+
 namespace warploom::isa {
 namespace {
 
@@ -30,50 +32,32 @@ void TextureOperands::read(const Decoded& decoded, Warp& warp, LaneMask guarded)
   }
 }
 
-bool TextureFetch::start(TextureOperands& operands, const WlTexture& texture) {
-  sampler_ = Sampler::make(texture, operands.modifiers);
-  if (!sampler_) return false;
-  channels_ = bytesOf(operands.modifiers.type) / 4;
-  result_ = operands.result;
-  const unsigned taps = sampler_->taps();
-  for (unsigned tap = 0; tap < taps; ++tap) {
-    taps_[tap].type = typeOfSize(sampler_->texelBytes());
-    taps_[tap].mask = 0;
-    taps_[tap].lanes = operands.lanes;
-    taps_[tap].result = texels_[tap].data();
-  }
-
-  mask_ = 0;
+void TextureFetch::start(TextureOperands& operands, const Sampler& sampler) {
   const std::uint64_t handle = operands.nextHandle();
-  for (const unsigned lane : BitsOf(operands.unserved)) {
-    if (operands.handles[lane] != handle) continue;
-    mask_ |= bit(lane);
-    const Sampler::Footprint footprint = sampler_->locate(operands.coordinates[lane]);
-    weights_[lane] = footprint.weights;
-    for (unsigned tap = 0; tap < taps; ++tap) {
-      taps_[tap].address[lane] = footprint.addresses[tap];
-      if (footprint.addresses[tap] != Sampler::kOutside) taps_[tap].mask |= bit(lane);
-    }
+  LaneMask lanes = operands.unserved;
+  for (const unsigned lane : BitsOf(lanes)) {
+    if (operands.handles[lane] != handle) lanes &= ~bit(lane);
   }
-  operands.unserved &= ~mask_;
-  return true;
+  operands.unserved &= ~lanes;
+
+  const WlTexture& texture = sampler.texture();
+  filter_ = Filter(texture, operands.modifiers);
+  block_ = {texture.blockWidth, texture.blockHeight};
+  result_ = operands.result;
+  sampler.locate(operands.coordinates, lanes, footprints_);
+  const unsigned bytes = wlElementBytes(&texture);
+  const std::size_t wordsPerTap = std::size_t{(bytes + 3) / 4} * operands.lanes;
+  for (unsigned tap = 0; tap < footprints_.tapCount(); ++tap) {
+    Access& load = footprints_.taps[tap];
+    load.type = typeOfSize(bytes);
+    load.lanes = operands.lanes;
+    load.result = &texels_[tap * wordsPerTap];
+  }
 }
 
-void TextureFetch::filter() const {
-  const unsigned stride = taps_[0].lanes;
-  const unsigned taps = sampler_->taps();
-  const unsigned words = (sampler_->texelBytes() + 3) / 4;
-  std::array<Texel, Sampler::kMaxTaps> stored{};
-  for (const unsigned lane : BitsOf(mask_)) {
-    unsigned outside = 0;
-    for (unsigned tap = 0; tap < taps; ++tap) {
-      if ((taps_[tap].mask & bit(lane)) == 0) outside |= 1U << tap;
-      for (unsigned word = 0; word < words; ++word)
-        stored[tap][word] = texels_[tap][word * stride + lane];
-    }
-    for (unsigned channel = 0; channel < channels_; ++channel)
-      result_[channel * stride + lane] = sampler_->filter(stored, outside, weights_[lane], channel);
-  }
+void TextureFetch::filter() {
+  if (block_.width != 0) decodeAstcTaps(block_, footprints_);
+  filter_.apply(footprints_, result_);
 }
 
 }  // namespace warploom::isa

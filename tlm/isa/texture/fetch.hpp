@@ -1,11 +1,11 @@
 // A warp's tex instruction, as loads that either simulation mode can perform.
 #pragma once
 
-#include <optional>
 #include <span>
 
+#include "tlm/isa/texture/astc_codec.hpp"
+#include "tlm/isa/texture/filter.hpp"
 #include "tlm/isa/texture/sampler.hpp"
-#include "tlm/isa/warp/access.hpp"
 
 namespace warploom::isa {
 
@@ -24,34 +24,30 @@ struct TextureOperands {
   unsigned lanes = 0;
   std::uint32_t* result = nullptr;
   std::array<std::uint64_t, kMaxLanes> handles{};
-  std::array<Sampler::Coordinates, kMaxLanes> coordinates{};
+  WarpCoordinates coordinates{};  // of every lane, guarded or not
 };
 
 // The lanes of an instruction that name one texture.
 class TextureFetch {
  public:
-  // Takes those with the next handle, which led to `texture`, out of the operands' unserved lanes.
-  // False, and takes none, if the descriptor is invalid or does not suit the instruction.
-  bool start(TextureOperands& operands, const WlTexture& texture);
+  // Takes those with the next handle, which led to `sampler`, out of the operands' unserved lanes.
+  void start(TextureOperands& operands, const Sampler& sampler);
 
-  [[nodiscard]] LaneMask lanes() const { return mask_; }
-  [[nodiscard]] const Sampler& sampler() const { return *sampler_; }
-  // A load for each texel that a lane blends, without the lanes for which it is the border.
-  [[nodiscard]] std::span<const Access> taps() const { return {taps_.data(), sampler_->taps()}; }
+  [[nodiscard]] const Footprints& footprints() const { return footprints_; }
+  [[nodiscard]] unsigned texelBytes() const { return filter_.texelBytes(); }
+  [[nodiscard]] std::span<const Access> taps() const {
+    return {footprints_.taps.data(), footprints_.tapCount()};
+  }
 
   // Writes the result, once the taps have been performed.
-  void filter() const;
+  void filter();
 
  private:
-  using TexelRows = std::array<std::uint32_t, kWidestOperand * kMaxLanes>;
-
-  std::optional<Sampler> sampler_;
-  LaneMask mask_ = 0;
-  unsigned channels_ = 0;
+  Filter filter_;
+  AstcShape block_;  // empty unless the texture is compressed
   std::uint32_t* result_ = nullptr;
-  std::array<Sampler::Weights, kMaxLanes> weights_{};
-  std::array<Access, Sampler::kMaxTaps> taps_;
-  std::array<TexelRows, Sampler::kMaxTaps> texels_{};
+  Footprints footprints_;
+  std::array<std::uint32_t, Footprints::kMaxTaps * kWidestOperand * kMaxLanes> texels_{};
 };
 
 }  // namespace warploom::isa

@@ -1,193 +1,219 @@
 #include "tlm/isa/texture/sampler.hpp"
 
-#include <algorithm>
-#include <bit>
-#include <cmath>
+#include "tlm/isa/texture/bilinear_quad.hpp"
 
 namespace warploom::isa {
 namespace {
 
-static_assert(sizeof(WlTexture) == WL_TEXTURE_ALIGNMENT);
-
-constexpr unsigned kWeightBits = 8;
-constexpr unsigned kWholeWeight = 1U << kWeightBits;
-constexpr unsigned kFaces = 6;
-constexpr double kFarthest = 0x1p40;  // in texels: beyond any texture, and within fixed point
-constexpr std::uint32_t kNan = 0x7fff'ffff;
-
-unsigned axesOf(Shape shape) {
-  if (shape == Shape::Line || shape == Shape::Lines) return 1;
-  return shape == Shape::Volume ? 3 : 2;
-}
-
-double realOf(std::uint32_t bits) {
-  return std::bit_cast<float>(bits);
-}
-
 struct OnFace {
   unsigned face;
-  std::array<double, 2> position;  // in [0, 1]
+  double s, t;  // in [0, 1]
 };
 
 // The faces are +x, -x, +y, -y, +z and -z.
-OnFace project(double x, double y, double z) {
-  const auto onFace = [](unsigned axis, double major, double s, double t) {
+OnFace project(const LaneCoordinates& direction) {
+  const unsigned axis = majorAxis(direction);
+  const double major = realOf(direction[axis]);
+  const auto onFace = [&](double s, double t) {
     const double length = std::abs(major);
-    return OnFace{2 * axis + (major < 0 ? 1 : 0), {(s / length + 1) / 2, (t / length + 1) / 2}};
+    return OnFace{2 * axis + (major < 0 ? 1 : 0), (s / length + 1) / 2, (t / length + 1) / 2};
   };
-  if (std::abs(x) > std::abs(y) && std::abs(x) > std::abs(z))
-    return onFace(0, x, x < 0 ? z : -z, -y);
-  if (std::abs(y) > std::abs(z)) return onFace(1, y, x, y < 0 ? -z : z);
-  return onFace(2, z, z < 0 ? -x : x, -y);
-}
-
-std::int64_t modulo(std::int64_t value, std::int64_t period) {
-  const std::int64_t rest = value % period;
-  return rest < 0 ? rest + period : rest;
+  const double x = realOf(direction[0]);
+  const double y = realOf(direction[1]);
+  const double z = realOf(direction[2]);
+  if (axis == 0) return onFace(x < 0 ? z : -z, -y);
+  return axis == 1 ? onFace(x, y < 0 ? -z : z) : onFace(z < 0 ? -x : x, -y);
 }
 
 }  // namespace
 
 Sampler::Sampler(const WlTexture& texture, const Modifiers& instruction)
     : texture_(texture),
-      format_(texture),
       shape_(instruction.shape),
-      gather_(instruction.gather),
+      level_(instruction.level),
       takesIndices_(instruction.sourceType == Type::S32),
-      axes_(axesOf(shape_)),
-      blendedAxes_(gather_ != Gather::None || (texture.filter == WL_FILTER_LINEAR && !takesIndices_)
-                       ? axes_
-                       : 0) {
-  if (texture.layout != WL_TEXTURE_BUFFER) return;
-  texture_.addressModes[0] = WL_ADDRESS_BORDER;
-  std::ranges::fill(texture_.border, 0);
-}
+      takesQuads_(shape_ == Shape::Plane && suitsBilinearQuads(texture)),
+      elementBytes_(wlElementBytes(&texture)) {
+  if (texture.layout == WL_TEXTURE_BUFFER) {
+    texture_.addressModes[0] = WL_ADDRESS_BORDER;
+    std::ranges::fill(texture_.border, 0);
+  }
+  if (texture.levels == 0 || level_ == Level::Base) texture_.levels = 1;
+  if (texture_.levels == 1 && texture.minFilter == texture.filter) level_ = Level::Base;
+  if (!takesIndices_) {
+    isLinear_[0] = instruction.gather != Gather::None || texture.filter == WL_FILTER_LINEAR;
+    isLinear_[1] = texture.minFilter == WL_FILTER_LINEAR;
+  }
 
-std::optional<Sampler> Sampler::make(const WlTexture& texture, const Modifiers& instruction) {
-  const Sampler sampler(texture, instruction);
-  const bool canFilter = texture.filter == WL_FILTER_POINT ||
-                         (texture.filter == WL_FILTER_LINEAR && sampler.format_.givesFloats());
-  const bool isValid = sampler.format_.exists() && sampler.hasValidLayout() && canFilter &&
-                       texture.normalisedCoordinates <= 1 &&
-                       std::ranges::max(texture.addressModes) <= WL_ADDRESS_BORDER &&
-                       std::ranges::max(texture.reserved) == 0;
-  return isValid && sampler.suitsInstruction() ? std::optional(sampler) : std::nullopt;
-}
-
-bool Sampler::hasValidLayout() const {
-  const auto isAligned = [&](unsigned address, unsigned pitch) {
-    return texture_.address % address == 0 && texture_.pitch % pitch == 0 && texture_.width != 0 &&
-           texture_.height != 0 && texture_.depth != 0;
-  };
-  switch (texture_.layout) {
-    case WL_TEXTURE_BUFFER: return texture_.address % texelBytes() == 0;
-    case WL_TEXTURE_PITCHED: return isAligned(texelBytes(), texelBytes());
-    case WL_TEXTURE_TILED: return isAligned(WL_TILE_BYTES, WL_TILE_WIDTH);
-    default: return false;
+  const bool isNormalised = texture.normalisedCoordinates != 0 || isCubemap(shape_);
+  for (unsigned index = 0; index < texture_.levels; ++index) {
+    const WlTextureLevel at = wlTextureLevel(&texture, index);
+    const std::array sizes{at.width, at.height, at.depth};
+    Mipmap& level = levels_[index];
+    for (unsigned axis = 0; axis < sizes.size(); ++axis)
+      level.axes[axis] = {sizes[axis], texture_.addressModes[axis], isNormalised};
+    level.address = texture.address + at.offset;
+    level.pitch = at.pitch;
+    level.sliceBytes = texture.layout == WL_TEXTURE_TILED ? at.sliceBytes : at.pitch * at.height;
   }
 }
 
-bool Sampler::suitsInstruction() const {
-  if (texture_.layout == WL_TEXTURE_BUFFER) return shape_ == Shape::Line && takesIndices_;
-  return !isCubemap() || texture_.depth % kFaces == 0;
+void Sampler::locate(const WarpCoordinates& coordinates, LaneMask lanes,
+                     Footprints& footprints) const {
+  LevelChoices choices;
+  if (level_ != Level::Base) chooseLevels(coordinates, lanes, choices);
+  LaneMask linear = 0;
+  LaneMask twoLevels = 0;
+  for (const unsigned lane : BitsOf(lanes)) {
+    linear |= LaneMask{isLinear_[choices[lane].minifies ? 1 : 0]} << lane;
+    twoLevels |= LaneMask{choices[lane].weightOfNext != 0} << lane;
+  }
+  footprints.blendedAxes = linear != 0 ? axesOf(shape_) : 0;
+  footprints.lanes = lanes;
+  footprints.linear = linear;
+  footprints.twoLevels = twoLevels;
+  footprints.atBorder = 0;
+  const unsigned perLevel = footprints.tapsPerLevel();
+  for (unsigned tap = 0; tap < footprints.tapCount(); ++tap) {
+    footprints.taps[tap].mask =
+        ((tap & (perLevel - 1)) == 0 ? lanes : linear) & (tap < perLevel ? lanes : twoLevels);
+  }
+
+  const LaneMask left = takesQuads_ ? locateQuads(coordinates, choices, footprints) : lanes;
+  switch (axesOf(shape_)) {
+    case 1: return locateLanes<1>(coordinates, left, choices, footprints);
+    case 2: return locateLanes<2>(coordinates, left, choices, footprints);
+    default: return locateLanes<3>(coordinates, left, choices, footprints);
+  }
 }
 
-Sampler::Footprint Sampler::locate(const Coordinates& coordinates) const {
-  std::array<Neighbours, 3> near{};
-  const auto layerOf = [](std::uint32_t wanted, std::uint32_t layers) {
-    return std::int64_t{std::min(wanted, layers - 1)};
-  };
-  if (isCubemap()) {
-    const OnFace onFace =
-        project(realOf(coordinates[0]), realOf(coordinates[1]), realOf(coordinates[2]));
-    for (unsigned axis = 0; axis < axes_; ++axis)
-      near[axis] = neighboursOf(onFace.position[axis] * static_cast<double>(sizeOf(axis)), axis);
-    const std::uint32_t layer = shape_ == Shape::Cubes ? coordinates[3] : 0;
-    near[2].indices[0] = layerOf(layer, texture_.depth / kFaces) * kFaces + onFace.face;
-  } else {
-    for (unsigned axis = 0; axis < axes_; ++axis) {
+void Sampler::chooseLevels(const WarpCoordinates& coordinates, LaneMask lanes,
+                           LevelChoices& choices) const {
+  for (unsigned first = 0; first < kMaxLanes; first += kQuadLanes) {
+    if ((lanes >> first & firstLanes(kQuadLanes)) == 0) continue;
+    const std::span<const LaneCoordinates, kQuadLanes> quad(&coordinates[first], kQuadLanes);
+    const double ofQuad = level_ == Level::Explicit ? 0 : levelOfDetail(quad, shape_, texture_);
+    if (level_ == Level::Implicit) {
+      std::fill_n(&choices[first], kQuadLanes, chooseLevel(ofQuad, texture_));
+      continue;
+    }
+    for (unsigned lane = first; lane < first + kQuadLanes; ++lane) {
+      const std::uint32_t given = coordinates[lane][kLevelCoordinate];
       if (takesIndices_) {
-        near[axis].indices[0] = confine(static_cast<std::int32_t>(coordinates[axis]), axis);
+        choices[lane].level = std::clamp(static_cast<std::int32_t>(given), 0, texture_.levels - 1);
       } else {
-        const std::int64_t scale = texture_.normalisedCoordinates != 0 ? sizeOf(axis) : 1;
-        near[axis] = neighboursOf(realOf(coordinates[axis]) * static_cast<double>(scale), axis);
+        choices[lane] = chooseLevel(ofQuad + realOf(given), texture_);
       }
     }
-    if (shape_ == Shape::Lines || shape_ == Shape::Planes)
-      near[2].indices[0] = layerOf(coordinates[axes_], texture_.depth);
-  }
-
-  Footprint footprint{{}, {near[0].weight, near[1].weight, near[2].weight}};
-  for (unsigned tap = 0; tap < taps(); ++tap) {
-    footprint.addresses[tap] = addressOf(near[0].indices[tap & 1], near[1].indices[tap >> 1 & 1],
-                                         near[2].indices[tap >> 2]);
-  }
-  return footprint;
-}
-
-std::int64_t Sampler::sizeOf(unsigned axis) const {
-  return std::array{texture_.width, texture_.height, texture_.depth}[axis];
-}
-
-// `position` counts texels, whose centres lie at the halves.
-Sampler::Neighbours Sampler::neighboursOf(double position, unsigned axis) const {
-  if (std::abs(position) > kFarthest) {
-    const unsigned mode = texture_.addressModes[axis];
-    position = mode == WL_ADDRESS_WRAP || mode == WL_ADDRESS_MIRROR
-                   ? std::fmod(position, 2 * static_cast<double>(sizeOf(axis)))
-                   : std::copysign(kFarthest, position);
-  }
-  if (std::isnan(position)) position = 0;
-  if (blendedAxes_ == 0) return {{confine(static_cast<std::int64_t>(std::floor(position)), axis)}};
-
-  const auto fixed =
-      static_cast<std::int64_t>(std::floor(position * kWholeWeight + 0.5)) - kWholeWeight / 2;
-  const std::int64_t lower = fixed >> kWeightBits;
-  return {{confine(lower, axis), confine(lower + 1, axis)}, static_cast<std::uint8_t>(fixed)};
-}
-
-std::int64_t Sampler::confine(std::int64_t index, unsigned axis) const {
-  const std::int64_t size = sizeOf(axis);
-  if (index >= 0 && index < size) return index;
-  switch (texture_.addressModes[axis]) {
-    case WL_ADDRESS_WRAP: return modulo(index, size);
-    case WL_ADDRESS_CLAMP: return index < 0 ? 0 : size - 1;
-    case WL_ADDRESS_MIRROR: return std::min(modulo(index, 2 * size), modulo(-1 - index, 2 * size));
-    default: return -1;
   }
 }
 
-std::uint64_t Sampler::addressOf(std::int64_t x, std::int64_t y, std::int64_t slice) const {
-  if ((x | y | slice) < 0) return kOutside;
+LaneMask Sampler::locateQuads(const WarpCoordinates& coordinates, const LevelChoices& choices,
+                              Footprints& footprints) const {
+  LaneMask left = footprints.lanes;
+  for (unsigned first = 0; first < kMaxLanes; first += kQuadLanes) {
+    const LaneMask quad = firstLanes(kQuadLanes) << first;
+    if ((footprints.linear & quad) == 0) continue;
+    const LevelChoice choice = choices[first];
+    const bool agrees =
+        level_ < Level::Biased ||
+        std::ranges::count(std::span(&choices[first], kQuadLanes), choice) == kQuadLanes;
+    if (!agrees || !locateBilinearQuad(texture_, {&levels_[choice.level], choice.count()},
+                                       coordinates, first, footprints))
+      continue;
+    for (unsigned lane = first; lane < first + kQuadLanes; ++lane)
+      footprints.blends[lane].ofSecondLevel = choice.weightOfNext;
+    left &= ~quad;
+  }
+  return left;
+}
+
+inline Sampler::Point Sampler::pointOf(const LaneCoordinates& coordinates) const {
+  if (isCubemap(shape_)) {
+    const OnFace onFace = project(coordinates);
+    const std::uint32_t wanted = shape_ == Shape::Cubes ? coordinates[3] : 0;
+    const std::uint32_t cube = std::min(wanted, texture_.depth / kCubeFaces - 1);
+    return {{onFace.s, onFace.t}, cube * kCubeFaces + onFace.face};
+  }
+  const bool isLayered = shape_ == Shape::Lines || shape_ == Shape::Planes;
+  return {{realOf(coordinates[0]), realOf(coordinates[1]), realOf(coordinates[2])},
+          isLayered ? coordinates[axesOf(shape_)] : 0};
+}
+
+template <unsigned kAxes>
+void Sampler::locateLanes(const WarpCoordinates& coordinates, LaneMask lanes,
+                          const LevelChoices& choices, Footprints& footprints) const {
+  const LaneMask linear = footprints.linear;
+  const unsigned tapsPerLevel = footprints.tapsPerLevel();
+  for (const unsigned lane : BitsOf(lanes)) {
+    const LevelChoice choice = choices[lane];
+    const Point point = pointOf(coordinates[lane]);
+    Footprints::Blend& blend = footprints.blends[lane];
+    blend.ofSecondLevel = choice.weightOfNext;
+    for (unsigned which = 0; which < choice.count(); ++which) {
+      const Mipmap& level = levels_[choice.level + which];
+      Box box{};
+      if (point.slice != 0)
+        box[2].indices[0] = std::min<std::int64_t>(point.slice, level.axes[2].size() - 1);
+      if ((linear & bit(lane)) != 0) {
+#pragma GCC unroll 3
+        for (unsigned axis = 0; axis < kAxes; ++axis)
+          box[axis] = level.axes[axis].neighbours(point.position[axis]);
+        place<kAxes>(level, box, which * tapsPerLevel, lane, footprints);
+      } else {
+#pragma GCC unroll 3
+        for (unsigned axis = 0; axis < kAxes; ++axis) {
+          const auto index = static_cast<std::int32_t>(coordinates[lane][axis]);
+          box[axis].indices[0] = takesIndices_ ? level.axes[axis].confine(index)
+                                               : level.axes[axis].nearest(point.position[axis]);
+        }
+        place<0>(level, box, which * tapsPerLevel, lane, footprints);
+      }
+      blend.inLevel[which] = {box[0].weight, box[1].weight, box[2].weight};
+    }
+  }
+}
+
+// In every layout, an address is the sum of one term for each axis.
+template <unsigned kBlendedAxes>
+[[gnu::always_inline]] inline void Sampler::place(const Mipmap& level, Box box, unsigned firstTap,
+                                                  unsigned lane, Footprints& footprints) const {
+  constexpr unsigned kTaps = 1U << kBlendedAxes;
   const bool isTiled = texture_.layout == WL_TEXTURE_TILED;
-  const std::uint64_t byte = static_cast<std::uint64_t>(x) * texelBytes();
-  const std::uint64_t rows = isTiled ? wlTiledRows(texture_.height) : texture_.height;
-  const std::uint64_t row = static_cast<std::uint64_t>(slice) * rows + y;
-  return texture_.address +
-         (isTiled ? wlTiledOffset(texture_.pitch, byte, row) : row * texture_.pitch + byte);
-}
-
-std::uint32_t Sampler::filter(std::span<const Texel> stored, unsigned outside,
-                              const Weights& weights, unsigned channel) const {
-  const auto read = [&](unsigned tap, unsigned index) {
-    return (outside >> tap & 1) != 0 ? texture_.border[index] : format_.channel(stored[tap], index);
-  };
-  if (blendedAxes_ == 0) return read(0, channel);
-  if (gather_ != Gather::None) {
-    constexpr std::array kTaps{2U, 3U, 1U, 0U};  // round the square, from lower x and upper y
-    return read(kTaps[channel], static_cast<unsigned>(gather_) - 1);
+  const bool hasBlocks = texture_.kind == WL_TEXEL_ASTC;
+  std::array<std::uint64_t, 2> columns{}, rows{}, slices{};
+  std::array<unsigned, 2> blockColumns{}, blockRows{};
+  std::int64_t anyIndex = 0;
+#pragma GCC unroll 2
+  for (unsigned side = 0; side < 2; ++side) {
+    anyIndex |= box[0].indices[side] | box[1].indices[side] | box[2].indices[side];
+    auto x = static_cast<std::uint32_t>(box[0].indices[side]);
+    auto y = static_cast<std::uint32_t>(box[1].indices[side]);
+    if (hasBlocks) {
+      blockColumns[side] = x % texture_.blockWidth;
+      blockRows[side] = y % texture_.blockHeight * texture_.blockWidth;
+      x /= texture_.blockWidth;
+      y /= texture_.blockHeight;
+    }
+    const std::uint64_t byte = std::uint64_t{x} * elementBytes_;
+    columns[side] = isTiled ? wlTiledOffset(0, byte, 0) : byte;
+    rows[side] = isTiled ? wlTiledOffset(level.pitch, 0, y) : y * level.pitch;
+    slices[side] = level.address + box[2].indices[side] * level.sliceBytes;
   }
-
-  // Every product is exact, so the host's fused multiply-add, if any, changes nothing.
-  double sum = 0;
-  for (unsigned tap = 0; tap < taps(); ++tap) {
-    unsigned weight = 1;
-    for (unsigned axis = 0; axis < blendedAxes_; ++axis)
-      weight *= (tap >> axis & 1) != 0 ? weights[axis] : kWholeWeight - weights[axis];
-    if (weight != 0) sum += weight * realOf(read(tap, channel));
+#pragma GCC unroll 8
+  for (unsigned tap = 0; tap < kTaps; ++tap) {
+    footprints.taps[firstTap + tap].address[lane] =
+        columns[tap & 1] + rows[tap >> 1 & 1] + slices[tap >> 2];
   }
-  const auto result = static_cast<float>(sum / (1U << kWeightBits * blendedAxes_));
-  return std::isnan(result) ? kNan : std::bit_cast<std::uint32_t>(result);
+  if (!hasBlocks && anyIndex >= 0) return;
+#pragma GCC unroll 8
+  for (unsigned tap = 0; tap < kTaps; ++tap) {
+    footprints.inBlock[firstTap + tap][lane] = blockColumns[tap & 1] + blockRows[tap >> 1 & 1];
+    if ((box[0].indices[tap & 1] | box[1].indices[tap >> 1 & 1] | box[2].indices[tap >> 2]) < 0) {
+      footprints.taps[firstTap + tap].mask &= ~bit(lane);
+      footprints.atBorder |= bit(lane);
+    }
+  }
 }
 
 }  // namespace warploom::isa

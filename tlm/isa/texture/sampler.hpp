@@ -1,64 +1,53 @@
-// One lane's texture fetch, around the reads of memory: which texels it needs, and what it makes
-// of them. It expects the host's default floating-point environment.
+// A descriptor made ready for one form of tex: it says which texels each lane needs. It expects the
+// host's default floating-point environment.
 #pragma once
 
-#include <optional>
-#include <span>
-
-#include "tlm/isa/instruction.hpp"
-#include "tlm/isa/texture/texel_format.hpp"
+#include "tlm/isa/texture/level_of_detail.hpp"
+#include "tlm/isa/texture/mipmap.hpp"
 
 namespace warploom::isa {
 
 class Sampler {
  public:
-  static constexpr unsigned kMaxTaps = 8;
-  static constexpr std::uint64_t kOutside = ~std::uint64_t{0};
-
-  using Coordinates = std::array<std::uint32_t, 4>;
-  using Weights = std::array<std::uint8_t, 3>;  // of the upper texel on each axis, in 256ths
-
-  // Bit n of a tap's number says whether it is the upper texel on axis n.
-  struct Footprint {
-    std::array<std::uint64_t, kMaxTaps> addresses;  // or kOutside
-    Weights weights;
-  };
-
-  // Nothing if the descriptor is invalid, or does not suit the instruction.
-  static std::optional<Sampler> make(const WlTexture& texture, const Modifiers& instruction);
-
-  [[nodiscard]] unsigned taps() const { return 1U << blendedAxes_; }
-  [[nodiscard]] unsigned texelBytes() const { return format_.bytes(); }
-
-  [[nodiscard]] Footprint locate(const Coordinates& coordinates) const;
-  // `outside` has a bit for each tap that was kOutside.
-  [[nodiscard]] std::uint32_t filter(std::span<const Texel> stored, unsigned outside,
-                                     const Weights& weights, unsigned channel) const;
-
- private:
-  // The lower and the upper texel, or -1 beyond a border.
-  struct Neighbours {
-    std::array<std::int64_t, 2> indices{};
-    std::uint8_t weight = 0;
-  };
-
+  // They must pass canSample.
   Sampler(const WlTexture& texture, const Modifiers& instruction);
 
-  [[nodiscard]] bool isCubemap() const { return shape_ == Shape::Cube || shape_ == Shape::Cubes; }
-  [[nodiscard]] bool suitsInstruction() const;
-  [[nodiscard]] bool hasValidLayout() const;
-  [[nodiscard]] std::int64_t sizeOf(unsigned axis) const;
-  [[nodiscard]] Neighbours neighboursOf(double position, unsigned axis) const;
-  [[nodiscard]] std::int64_t confine(std::int64_t index, unsigned axis) const;
-  [[nodiscard]] std::uint64_t addressOf(std::int64_t x, std::int64_t y, std::int64_t slice) const;
+  [[nodiscard]] const WlTexture& texture() const { return texture_; }
+
+  // Of the taps, it sets only the addresses and masks.
+  void locate(const WarpCoordinates& coordinates, LaneMask lanes, Footprints& footprints) const;
+
+ private:
+  // A lane's place, whatever the level.
+  struct Point {
+    std::array<double, 3> position;
+    std::uint32_t slice;
+  };
+
+  using Box = std::array<TexelAxis::Neighbours, 3>;
+  using LevelChoices = std::array<LevelChoice, kMaxLanes>;
+
+  void chooseLevels(const WarpCoordinates& coordinates, LaneMask lanes,
+                    LevelChoices& choices) const;
+  // Returns the lanes that are left.
+  LaneMask locateQuads(const WarpCoordinates& coordinates, const LevelChoices& choices,
+                       Footprints& footprints) const;
+  [[nodiscard]] Point pointOf(const LaneCoordinates& coordinates) const;
+  template <unsigned kAxes>
+  void locateLanes(const WarpCoordinates& coordinates, LaneMask lanes, const LevelChoices& choices,
+                   Footprints& footprints) const;
+  template <unsigned kBlendedAxes>
+  void place(const Mipmap& level, Box box, unsigned firstTap, unsigned lane,
+             Footprints& footprints) const;
 
   WlTexture texture_;
-  TexelFormat format_;
   Shape shape_;
-  Gather gather_;
+  Level level_;
   bool takesIndices_;
-  unsigned axes_;
-  unsigned blendedAxes_;
+  bool takesQuads_;
+  std::array<bool, 2> isLinear_{};  // when magnified, and when minified
+  unsigned elementBytes_;
+  std::array<Mipmap, WL_MAX_TEXTURE_LEVELS> levels_;
 };
 
 }  // namespace warploom::isa

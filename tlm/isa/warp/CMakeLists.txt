@@ -1,5 +1,14 @@
 warploom_library(warp
   SOURCES access.cpp divergence.cpp execute.cpp interpolation.cpp interpreter.cpp program.cpp residents.cpp
-    ../texture/fetch.cpp ../texture/sampler.cpp ../texture/texel_format.cpp
-    ../texture/untimed_fetch.cpp
-  PUBLIC warploom_isa Boost::boost)
+    ../texture/astc_blocks.cpp ../texture/astc_codec.cpp ../texture/bilinear_quad.cpp
+    ../texture/descriptor_rules.cpp ../texture/fetch.cpp ../texture/filter.cpp
+    ../texture/level_of_detail.cpp ../texture/sampler.cpp ../texture/sampler_cache.cpp
+    ../texture/texel_format.cpp ../texture/untimed_fetch.cpp
+  PUBLIC warploom_isa Boost::boost
+  PRIVATE ${CMAKE_DL_LIBS})
+
+# Loaded when first needed, so that programs without ASTC start no slower for it.
+target_include_directories(warploom_warp PRIVATE
+  $<TARGET_PROPERTY:astcenc::astcenc,INTERFACE_INCLUDE_DIRECTORIES>)
+set_property(SOURCE ../texture/astc_codec.cpp PROPERTY COMPILE_DEFINITIONS ASTCENC_DYNAMIC_LIBRARY
+  WARPLOOM_ASTCENC="$<TARGET_SONAME_FILE:astcenc::astcenc>")

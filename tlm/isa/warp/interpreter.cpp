@@ -12,6 +12,12 @@ constexpr unsigned kSliceInstructions = 256;
 
 }  // namespace
 
+Interpreter::Interpreter(Residents& residents, InstructionCounts& counts, GlobalMemory& memory,
+                         bool decodesAstc)
+    : residents_(residents), counts_(counts), memory_(memory), decodesAstc_(decodesAstc) {}
+
+Interpreter::~Interpreter() = default;
+
 Fault Interpreter::runSlice(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstruction) {
   return run(warp, clock, cyclesPerInstruction, [](const Warp&, const Decoded&) {});
 }
@@ -45,7 +51,8 @@ Fault Interpreter::run(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstr
       if (decoded->unit == Unit::Control) {
         goesOn = control(*decoded, warp, mask);
       } else if (decoded->unit == Unit::Texture) [[unlikely]] {
-        fault_ = fetchTexture(*decoded, warp, mask, memory_);
+        if (!textures_) textures_ = std::make_unique<UntimedTextures>(memory_, decodesAstc_);
+        fault_ = textures_->fetch(*decoded, warp, mask);
         goesOn = !fault_;
         stepPast(*decoded, warp);
       } else {

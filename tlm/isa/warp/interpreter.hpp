@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "tlm/isa/warp/execute.hpp"
 #include "tlm/isa/warp/program.hpp"
@@ -15,11 +16,14 @@ class GlobalMemory {
   virtual Fault perform(const Access& access) = 0;
 };
 
+class UntimedTextures;
+
 // Runs an SM's warps without timing: the engine of fast mode.
 class Interpreter {
  public:
-  Interpreter(Residents& residents, InstructionCounts& counts, GlobalMemory& memory)
-      : residents_(residents), counts_(counts), memory_(memory) {}
+  Interpreter(Residents& residents, InstructionCounts& counts, GlobalMemory& memory,
+              bool decodesAstc = false);
+  ~Interpreter();
 
   // Runs the warp until it finishes, waits at a barrier or has used up a slice, so that warps that
   // poll each other all make progress. `clock` advances by `cyclesPerInstruction`.
@@ -53,6 +57,8 @@ class Interpreter {
   Accesses accesses_;
   LaneOperands operands_;
   Fault fault_;
+  bool decodesAstc_;
+  std::unique_ptr<UntimedTextures> textures_;  // large, so made for the first tex
 };
 
 }  // namespace warploom::isa
