@@ -1,5 +1,7 @@
 // Kernels whose time can be worked out by hand. Usage: experiments NAME
 // Each experiment launches its variants in the order that timing_test.cpp expects.
+#include <cuda_fp16.h>
+
 #include <cstdio>
 #include <string>
 
@@ -64,6 +66,27 @@ __global__ void diverge(float* out, unsigned paths, int rounds) {
   out[threadIdx.x] = x;
 }
 
+// Each step is one multiply-add of floats, or two of halves.
+__device__ float multiplyAdd(float x, float a, float b) {
+  return x * a + b;
+}
+__device__ half2 multiplyAdd(half2 x, half2 a, half2 b) {
+  return __hfma2(x, a, b);
+}
+
+template <class Number>
+__global__ void chain(Number* numbers, int rounds) {
+  const Number a = numbers[1024 + threadIdx.x];
+  const Number b = numbers[2048 + threadIdx.x];
+  Number x = numbers[threadIdx.x];
+#pragma unroll 1
+  for (int round = 0; round < rounds; ++round) {
+#pragma unroll
+    for (int i = 0; i < kUnroll; ++i) x = multiplyAdd(x, a, b);
+  }
+  numbers[threadIdx.x] = x;
+}
+
 int main(int argc, char** argv) {
   constexpr int kWords = 1 << 20;
   float* in = nullptr;
@@ -76,6 +99,9 @@ int main(int argc, char** argv) {
     mads<<<3 * kSms, 256>>>(out, 64);
   } else if (name == "mad_mul") {
     madsAndMuls<<<2 * kSms, 256>>>(out, 16);
+  } else if (name == "halves") {
+    chain<<<1, 512>>>(out, 32);
+    chain<<<1, 512>>>(reinterpret_cast<half2*>(out), 32);
   } else if (name == "copy") {
     copy<<<kWords / 256, 256>>>(out, in, 0, 1);
   } else if (name == "patterns") {

@@ -113,6 +113,12 @@ TEST_F(Timing, LowOccupancyExposesLatency) {
   expectRatios(kernels, {1, 1, 2, 3, 6});
 }
 
+TEST_F(Timing, AChipWithFp16DoesTwoHalvesInTheTimeOfOneFloat) {
+  expectRatios(kernelsOf("halves", {"--set", "features.fp16=true"}), {1, 1});
+  const json expanded = kernelsOf("halves");
+  EXPECT_GT(expanded[1].at("time_ns"), 10 * expanded[0].at("time_ns").get<double>());
+}
+
 TEST_F(Timing, OnlyTheShaderClockPacesArithmetic) {
   EXPECT_NEAR(slowdown("mad", "clock.shader_mhz=675"), 2, 0.03);
   EXPECT_NEAR(slowdown("mad", "clock.memory_mhz=450"), 1, 0.01);

@@ -43,15 +43,6 @@ TEST(SmTiming, DependentInstructionsWaitForTheirUnitsLatency) {
             1 + SmBench::kMemoryLatency + 40);
 }
 
-TEST(SmTiming, PairsOfHalvesRunAtTwiceTheRateOfSingles) {
-  SmBench bench({"features.fp16=true"});
-  constexpr unsigned kThreads = 16 * kWarp;
-  const Instruction pair = op(Hfma, reg(0), {reg(0), reg(2), reg(3)});
-  // Multiply-adds in a cycle, on eight SPs.
-  EXPECT_EQ(kThreads / costOf(bench, {kMad}, kThreads), 8);
-  EXPECT_EQ(2 * kThreads / costOf(bench, {pair}, kThreads), 16);
-}
-
 TEST(SmTiming, OnlyAFreshAddressMakesASharedReadSlow) {
   SmBench bench;
   EXPECT_EQ(

@@ -5,13 +5,21 @@
 #define WARPLOOM_HOST warploom::HostHalf<WARPLOOM_FRACTION_BITS>
 #define WARPLOOM_ROUNDED(sign) WARPLOOM_HOST::narrow(WARPLOOM_HOST::widen(a.__x) sign WARPLOOM_HOST::widen(b.__x))
 
-// No chip here works on both elements of a pair at once.
+// On the device a pair is one word, since some chips work on both elements at once.
+#ifdef __CUDA_ARCH__
+#define WARPLOOM_ON_PAIRS(one, opcode)                                                             \
+  unsigned result;                                                                                 \
+  asm(opcode "." WARPLOOM_PTX "x2 %0, %1, %2;" : "=r"(result) : "r"(__builtin_bit_cast(unsigned, a)), "r"(__builtin_bit_cast(unsigned, b))); \
+  return __builtin_bit_cast(WARPLOOM_TWO, result)
+#else
+#define WARPLOOM_ON_PAIRS(one, opcode) return {one(a.x, b.x), one(a.y, b.y)}
+#endif
 #define WARPLOOM_BINARY(one, two, opcode, onHost)                                                  \
   WARPLOOM_ANYWHERE WARPLOOM_ONE one(WARPLOOM_ONE a, WARPLOOM_ONE b) {                             \
     WARPLOOM_EITHER(unsigned short, "h", opcode "." WARPLOOM_PTX " %0, %1, %2;", onHost, "h"(a.__x), "h"(b.__x)); \
     return WARPLOOM_RAW(){result};                                                                 \
   }                                                                                                \
-  WARPLOOM_ANYWHERE WARPLOOM_TWO two(WARPLOOM_TWO a, WARPLOOM_TWO b) { return {one(a.x, b.x), one(a.y, b.y)}; }
+  WARPLOOM_ANYWHERE WARPLOOM_TWO two(WARPLOOM_TWO a, WARPLOOM_TWO b) { WARPLOOM_ON_PAIRS(one, opcode); }
 #define WARPLOOM_ARITHMETIC(name, sign)                                                            \
   WARPLOOM_BINARY(__h##name, __h##name##2, #name, WARPLOOM_ROUNDED(sign))                          \
   WARPLOOM_BINARY(__h##name##_rn, __h##name##2_rn, #name ".rn", WARPLOOM_ROUNDED(sign))            \
@@ -25,6 +33,7 @@ WARPLOOM_BINARY(__hmin_nan, __hmin2_nan, "min.NaN", WARPLOOM_HOST::extreme(a.__x
 WARPLOOM_BINARY(__hmax_nan, __hmax2_nan, "max.NaN", WARPLOOM_HOST::extreme(a.__x, b.__x, true, true))
 #undef WARPLOOM_ARITHMETIC
 #undef WARPLOOM_BINARY
+#undef WARPLOOM_ON_PAIRS
 
 WARPLOOM_ANYWHERE WARPLOOM_ONE __hdiv(WARPLOOM_ONE a, WARPLOOM_ONE b) {
 #ifdef __CUDA_ARCH__

@@ -8,7 +8,10 @@
     return c;                                                                                      \
   }                                                                                                \
   WARPLOOM_DEVICE WARPLOOM_TWO __hfma2##suffix(WARPLOOM_TWO a, WARPLOOM_TWO b, WARPLOOM_TWO c) {   \
-    return {__hfma##suffix(a.x, b.x, c.x), __hfma##suffix(a.y, b.y, c.y)};                         \
+    unsigned sum = __builtin_bit_cast(unsigned, c);                                                \
+    asm(opcode "." WARPLOOM_PTX "x2 %0, %1, %2, %0;"                                               \
+        : "+r"(sum) : "r"(__builtin_bit_cast(unsigned, a)), "r"(__builtin_bit_cast(unsigned, b))); \
+    return __builtin_bit_cast(WARPLOOM_TWO, sum);                                                  \
   }
 WARPLOOM_FUSED(, "fma.rn")
 WARPLOOM_FUSED(_sat, "fma.rn.sat")
