@@ -159,7 +159,9 @@ class CommandLine {
     render->add_option("-o", render_.output, "Name the PNG file (default: frame.png)")
         ->type_name("FILE")
         ->check(whyNoFileName);
-    render->add_option("--size", render_.size, "Pixels of the frame (default: the scene's, or 1024x768)")
+    render
+        ->add_option("--size", render_.size,
+                     "Pixels of the frame (default: the scene's, or 1024x768)")
         ->type_name("WxH");
     addCount(*render, "--samples", render_.samples, "Samples in a pixel: 1, or 4 for MSAA")
         ->check(CLI::IsMember({"1", "4"}).description(""));
@@ -167,7 +169,9 @@ class CommandLine {
         ->type_name("NAME=VALUE")
         ->allow_extra_args(false);
     addModelOptions(*render, request_);
-    render->add_option("SCENE", render_.scene, "A model, such as glTF or OBJ, or a scene file (.toml)")
+    render
+        ->add_option("SCENE", render_.scene,
+                     "A model, such as glTF or OBJ, or a scene file (.toml)")
         ->type_name("")
         ->required();
     render->footer("For example: warploom render teapot.obj -o teapot.png --gpu mobile");

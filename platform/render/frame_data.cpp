@@ -34,7 +34,8 @@ class Packer {
     packet.width = scene_.width;
     packet.height = scene_.height;
     packet.samples = scene_.samples;
-    for (unsigned i = 0; i < 4; ++i) packet.clearColour |= quantised(scene_.clearColour[i], 0xff) << 8 * i;
+    for (unsigned i = 0; i < 4; ++i)
+      packet.clearColour |= quantised(scene_.clearColour[i], 0xff) << 8 * i;
     packet.clearDepth = quantised(scene_.clearDepth, 0xff'ffff) << 8 | scene_.clearStencil;
     return std::move(data_);
   }
@@ -45,8 +46,9 @@ class Packer {
     const std::size_t offset = data_.bytes.size();
     const std::size_t bytes = elements.size() * sizeof(Element);
     if (offset + bytes > config_.videoMemoryBytes()) {
-      throw scene::SceneError(fmt::format(
-          "the scene does not fit in video memory; memory.megabytes is {}", config_.memory.megabytes));
+      throw scene::SceneError(
+          fmt::format("the scene does not fit in video memory; memory.megabytes is {}",
+                      config_.memory.megabytes));
     }
     data_.bytes.resize(offset + (bytes / kAlignment + 1) * kAlignment);
     if (bytes != 0) std::memcpy(&data_.bytes[offset], elements.data(), bytes);
@@ -177,19 +179,23 @@ FrameData makeFrameData(const scene::Scene& scene, const Config& config, std::ui
 
 TextureImage imageOf(const scene::Texture& texture, const Config& config) {
   const scene::Sampler& sampler = texture.sampler;
-  std::vector<TextureLevel> levels(sampler.mipFilter == scene::MipFilter::None ? 1 : texture.faces[0].size());
+  std::vector<TextureLevel> levels(
+      sampler.mipFilter == scene::MipFilter::None ? 1 : texture.faces[0].size());
   for (std::size_t i = 0; i < levels.size(); ++i) {
-    levels[i] = {texture.faces[0][i].width, texture.faces[0][i].height,
-                 static_cast<unsigned>(texture.faces.size()), {}};
+    levels[i] = {texture.faces[0][i].width,
+                 texture.faces[0][i].height,
+                 static_cast<unsigned>(texture.faces.size()),
+                 {}};
     for (const std::vector<scene::Image>& face : texture.faces)
       levels[i].rgba.insert(levels[i].rgba.end(), face[i].bytes.begin(), face[i].bytes.end());
   }
   constexpr std::array kMipFilters{WL_MIP_NONE, WL_MIP_NEAREST, WL_MIP_LINEAR};
-  return makeTextureImage(levels, {.magFilter = sampler.magFilter,
-                                   .minFilter = sampler.minFilter,
-                                   .mipFilter = kMipFilters.at(static_cast<std::size_t>(sampler.mipFilter)),
-                                   .wrap = {sampler.wrap[0], sampler.wrap[1], WL_ADDRESS_CLAMP},
-                                   .compresses = config.features.astc && texture.mayCompress});
+  return makeTextureImage(levels,
+                          {.magFilter = sampler.magFilter,
+                           .minFilter = sampler.minFilter,
+                           .mipFilter = kMipFilters.at(static_cast<std::size_t>(sampler.mipFilter)),
+                           .wrap = {sampler.wrap[0], sampler.wrap[1], WL_ADDRESS_CLAMP},
+                           .compresses = config.features.astc && texture.mayCompress});
 }
 
 scene::Image imageOf(std::span<const std::uint8_t> surface, unsigned width, unsigned height) {

@@ -18,8 +18,8 @@ struct PlacedProgram {
 };
 
 struct FrameData {
-  std::vector<std::uint8_t> bytes;                 // code, uniforms, textures, meshes and draws
-  WlRenderPacket packet{};                         // but for the image and the scratch memory
+  std::vector<std::uint8_t> bytes;                // code, uniforms, textures, meshes and draws
+  WlRenderPacket packet{};                        // but for the image and the scratch memory
   std::map<std::size_t, PlacedProgram> programs;  // those that are drawn with, by their index
 };
 

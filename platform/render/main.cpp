@@ -25,7 +25,8 @@ scene::Scene load(const RenderOptions& options) {
   scene::Scene scene = scene::loadScene(options.scene, overrides);
   for (const std::filesystem::path& file : scene.files) {
     if (std::error_code absent; std::filesystem::equivalent(file, options.output, absent))
-      throw std::runtime_error(fmt::format("-o would overwrite '{}', which the scene reads", options.output));
+      throw std::runtime_error(
+          fmt::format("-o would overwrite '{}', which the scene reads", options.output));
   }
   for (const std::string& warning : scene.warnings) say("warning", warning);
   return scene;

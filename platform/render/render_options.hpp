@@ -1,4 +1,5 @@
-// What `warploom render` tells the renderer's executable, besides the RunOptions in its environment.
+// What `warploom render` tells the renderer's executable, besides the RunOptions in its
+// environment.
 #pragma once
 
 #include <span>

@@ -81,8 +81,9 @@ void Renderer::check(WlStatus status) {
     case WL_FAULTED: throw std::runtime_error(describe(host_.device()->fault));
     case WL_HUNG: throw std::runtime_error(supervisor_.describeDeadlock());
     case WL_OUT_OF_MEMORY:
-      throw std::runtime_error(fmt::format(
-          "the frame does not fit in video memory; memory.megabytes is {}", config_.memory.megabytes));
+      throw std::runtime_error(
+          fmt::format("the frame does not fit in video memory; memory.megabytes is {}",
+                      config_.memory.megabytes));
     default: throw std::runtime_error("the driver refused the request");
   }
 }
@@ -98,7 +99,8 @@ std::string Renderer::describe(const WlFault& fault) const {
   const scene::Draw& draw = scene_.draws.at(fault.blockX);
   const toolchain::ShaderSources& sources = scene_.programs[draw.program];
   const toolchain::LinkedShaders& shaders = data_.programs.at(draw.program).shaders;
-  const auto blame = [&](const toolchain::ShaderSource& source, const toolchain::CompiledShader& shader) {
+  const auto blame = [&](const toolchain::ShaderSource& source,
+                         const toolchain::CompiledShader& shader) {
     const std::vector<unsigned>& lines = shader.kernel.sourceLines;
     return fmt::format("{}:{}: {}, in the draw at {}", source.name,
                        fault.pc < lines.size() ? lines[fault.pc] : 0, cause, draw.origin);
