@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <utility>
 
 #include "firmware/include/warploom/page_table.h"
 #include "platform/report/recorder.hpp"
