@@ -4,6 +4,7 @@ namespace warploom::graphics {
 namespace {
 
 constexpr int kSquare = 2 * WL_BLOCK_SIZE;
+constexpr std::size_t kWaitingShapes = 256;  // for each ROP's tiles
 
 }  // namespace
 
@@ -14,10 +15,12 @@ Rasteriser::Rasteriser(const sc_core::sc_module_name& name, Frame& frame)
               [this](const char* portName, std::size_t) {
                 return new StreamOut<Fragments>(portName, *this);
               }),
-      isTiled_(config().isTiled()) {}
+      isTiled_(config().isTiled()),
+      contexts_(isTiled_ ? outputs.size() : 1) {}
 
 void Rasteriser::begin() {
   if (config().raster.hierarchicalDepth) hierarchy_.reset(packet());
+  turn_ = 0;
   coarsePace_ = Pace(config().raster.coarsePixels);
   finePace_ = Pace(config().raster.quads);
 }
@@ -27,52 +30,77 @@ void Rasteriser::end() {
 }
 
 void Rasteriser::work() {
-  if (isStopping()) squares_ = blocks_ = {};
-  do {
-    if (!held_) continue;
-    StreamOut<Fragments>& output = outputFor(*held_);
-    if (!output.isFree()) return;
-    output.put(std::move(*held_));
-    held_.reset();
-  } while (advance());
-}
-
-// One step: a block, or else a square, or else an item. False if it must wait.
-bool Rasteriser::advance() {
-  if (!isFree(finePace_)) return false;
-  if (const std::optional<Rectangle> block = blocks_.next()) {
-    rasterise(block->left & -WL_BLOCK_SIZE, block->bottom & -WL_BLOCK_SIZE);
-    return true;
-  }
-  if (!isFree(coarsePace_)) return false;
-  if (const std::optional<Rectangle> square = squares_.next()) {
-    coarsePace_.take(std::uint64_t{kSquare} * kSquare, now());
-    blocks_ = {*item_.shape, *square, WL_BLOCK_SIZE};
+  takeInput();
+  for (std::size_t passed = 0; passed < contexts_.size();) {
+    const std::size_t next = (turn_ + passed++) % contexts_.size();
+    if (!advance(contexts_[next])) continue;
+    turn_ = next + 1;
+    passed = 0;
     noteMove();
-    return true;
   }
-  const ShapeItem* item = input.front();
-  if (item == nullptr || (item->mark != Mark::None && !passMark(*item))) return false;
-  item_ = input.take();
-  if (item_.mark == Mark::None && !isStopping()) squares_ = {*item_.shape, item_.tile, kSquare};
-  return true;
 }
 
-bool Rasteriser::passMark(const Placed& mark) {
-  if (mark.mark == Mark::EndOfTile) {
-    held_ = {mark};
-    return true;
+void Rasteriser::takeInput() {
+  const ShapeItem* item = input.front();
+  if (item == nullptr) return;
+  if (item->mark == Mark::EndOfFrame) return passEnd();
+  std::deque<ShapeItem>& waiting = contexts_[item->tileNumber % contexts_.size()].waiting;
+  if (waiting.size() < (isTiled_ ? kWaitingShapes : 2)) waiting.push_back(input.take());
+}
+
+void Rasteriser::passEnd() {
+  for (const Context& context : contexts_) {
+    if (!context.waiting.empty() || context.held) return;
   }
   for (; told_ < outputs.size(); ++told_) {
-    if (!outputs[told_].isFree()) return false;
-    outputs[told_].put({mark});
+    if (!outputs[told_].isFree()) return;
+    outputs[told_].put({{Mark::EndOfFrame}});
   }
   told_ = 0;
+  input.take();
+}
+
+// One step. False if it must wait.
+bool Rasteriser::advance(Context& context) {
+  if (context.held) {
+    StreamOut<Fragments>& output = outputFor(*context.held);
+    if (!output.isFree()) return false;
+    output.put(std::move(*context.held));
+    context.held.reset();
+  }
+  if (context.waiting.empty()) return false;
+  const ShapeItem& item = context.waiting.front();
+  if (item.mark != Mark::None) {
+    context.held = {item};
+  } else if (!isStopping()) {
+    if (!std::exchange(context.isWalking, true)) {
+      context.squares = {*item.shape, item.tile, kSquare};
+      context.blocks = {};
+    }
+    if (!context.blocks.isOver() || !context.squares.isOver()) return walk(context);
+  }
+  context.isWalking = false;
+  context.waiting.pop_front();
   return true;
 }
 
-void Rasteriser::rasterise(int x, int y) {
-  const Shape& shape = *item_.shape;
+bool Rasteriser::walk(Context& context) {
+  const bool isCoarse = context.blocks.isOver();
+  if (!isFree(isCoarse ? coarsePace_ : finePace_)) return false;
+  const std::optional<Rectangle> area = (isCoarse ? context.squares : context.blocks).next();
+  if (!area) return true;
+  if (isCoarse) {
+    coarsePace_.take(std::uint64_t{kSquare} * kSquare, now());
+    context.blocks = {*context.waiting.front().shape, *area, WL_BLOCK_SIZE};
+  } else {
+    rasterise(context, area->left & -WL_BLOCK_SIZE, area->bottom & -WL_BLOCK_SIZE);
+  }
+  return true;
+}
+
+void Rasteriser::rasterise(Context& context, int x, int y) {
+  const ShapeItem& item = context.waiting.front();
+  const Shape& shape = *item.shape;
   const bool usesHierarchy = config().raster.hierarchicalDepth;
   if (usesHierarchy && hierarchy_.hides(shape, x, y)) return count(Counter::HiddenBlocks);
 
@@ -81,7 +109,7 @@ void Rasteriser::rasterise(int x, int y) {
   if (coverage.pixels() == 0) return;
   count(Counter::RasterisedFragments, isa::countBits(coverage.pixels()));
   if (usesHierarchy) hierarchy_.learn(shape, x, y, coverage);
-  held_ = {item_, item_.shape, x, y, coverage};
+  context.held = {item, item.shape, x, y, coverage};
 }
 
 // Blocks go round the ROPs as their bytes go round the partitions.

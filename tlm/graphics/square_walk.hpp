@@ -17,6 +17,7 @@ class SquareWalk {
         x_(area_.left / side * side),
         y_(area_.isEmpty() ? area_.top : area_.bottom / side * side) {}
 
+  [[nodiscard]] bool isOver() const { return y_ >= area_.top; }
   // Cut to the area and to the shape's bounds.
   std::optional<Rectangle> next() {
     while (y_ < area_.top) {
