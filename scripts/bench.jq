@@ -7,7 +7,7 @@ def fixed($digits):
 def padding($width): [range($width - length) | " "] | join("");
 def line:
   . as $cells
-  | [-15, -6, 8, 14, 9, 11, 7, 7, -1]
+  | [-16, -6, 8, 14, 9, 11, 7, 7, -1]
   | to_entries
   | map(.value as $width | $cells[.key]
         | if $width < 0 then . + padding(-$width) else padding($width) + . end)
@@ -27,17 +27,19 @@ def verdict: if . then "met" else "MISSED" end;
    | (if $here and $ratio then $ratio * $here / $baseline.calibration.seconds else null end) as $scaled
    | $baseline.targets as $targets
    | (if $ratio then ([$ratio, $scaled // $ratio] | min) >= $targets[.mode]
+      elif .gpu then $seconds < $targets.frame_seconds[.mode]
       else $rate >= $targets.instructions_per_s[.mode] end) as $isFastEnough
-   | ["\(.program) \(.size // "")", .mode, ($seconds | fixed(2)), "\($rate / 1e6 | fixed(2)) M",
+   | ["\(.program) \(.size // .gpu // "")", .mode, ($seconds | fixed(2)), "\($rate / 1e6 | fixed(2)) M",
       ($mib | fixed(1)), (if .seconds then .seconds | fixed(1) else "-" end),
       ($ratio, $scaled | if . then "\(floor)x" else "-" end),
-      " \($isFastEnough | verdict), \($mib < $targets.peak_mib | verdict)"]
+      " \($isFastEnough | verdict), \(if .gpu then "-" else $mib < $targets.peak_mib | verdict end)"]
    | line),
   "",
-  "Seconds are the whole process's CPU time on g80, the median of three runs; all printed PASS.",
+  "Seconds are the whole process's CPU time, on g80 unless named, the median of three runs; all programs printed PASS.",
   "Targets: \(.targets.timed)x timed and \(.targets.fast)x fast, by both ratios, in under \(.targets.peak_mib) MiB.",
   "With --sp rtl on every SM the target is \(.targets.instructions_per_s.rtl) warp instructions a second.",
   "The row boot counts the RISC-V CPU's instructions; its target is \(.targets.instructions_per_s.boot / 1e6) M a second.",
+  "A frame of the showcase must take under \(.targets.frame_seconds.timed) s timed and \(.targets.frame_seconds.fast) s fast.",
   "The baseline, \(.simulator), was recorded earlier; it is not run side by side.",
   if $here then
     "Scaled allows for this machine: a Python loop took \($here | fixed(1)) s here, and \(.calibration.seconds | fixed(1)) s beside the baseline."

@@ -25,6 +25,21 @@ measure() {
     '{instructions: ([.kernels[].warp_instructions] | add), runs: $runs}' "$BENCH_DIR/$name.json"
 }
 
+# measure_frame MODE SCENE GPU: likewise, for one of the example scenes at its own size.
+measure_frame() {
+  local mode=$1 scene=$2 gpu=$3 name=$2-$3-$1
+  say "$scene on $gpu, $mode"
+  for _ in 1 2 3; do
+    if ! timed_run "$name" "$WARPLOOM" render "examples/scenes/$scene.toml" --gpu "$gpu" --mode "$mode" \
+      -o "$BENCH_DIR/$name.png" --stats "$BENCH_DIR/$name.json" 2>"$BENCH_DIR/$name.log"; then
+      cat "$BENCH_DIR/$name.log" >&2
+      fail "$scene did not render in $mode mode"
+    fi
+  done
+  jq --slurpfile runs "$BENCH_DIR/$name.runs" \
+    '{instructions: .total.warp_instructions, runs: $runs}' "$BENCH_DIR/$name.json"
+}
+
 calibrate() {
   : >"$BENCH_DIR/calibration.runs"
   command -v python3 >/dev/null || return 0
@@ -57,8 +72,14 @@ run_bench() {
     "$WARPLOOM" cc -O2 "$source" -o "$BENCH_DIR/$(basename "$source" .cu)"
   done
   while read -r -u 3 mode program size; do
-    if [[ $mode == boot ]]; then measure_cpu; else measure "$mode" "$program" "$size"; fi
-  done 3< <(jq --raw-output '.rows[] | "\(.mode) \(.program) \(.size)"' "$BASELINE") \
+    if [[ $mode == boot ]]; then
+      measure_cpu
+    elif [[ -f examples/scenes/$program.toml ]]; then
+      measure_frame "$mode" "$program" "$size"
+    else
+      measure "$mode" "$program" "$size"
+    fi
+  done 3< <(jq --raw-output '.rows[] | "\(.mode) \(.program) \(.size // .gpu)"' "$BASELINE") \
     >"$BENCH_DIR/measured.json"
   calibrate
   jq --raw-output --slurpfile measured "$BENCH_DIR/measured.json" \
