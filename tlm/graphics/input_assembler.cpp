@@ -115,7 +115,7 @@ void InputAssembler::handOn() {
     shaders.pop();
   }
   hasEnded_ = (isStopping() || indices_.isExhausted()) && shaders.isEmpty() && fetcher.isIdle() &&
-              output.isFree();
+              output.isFree() && isFree(pace_);
   if (hasEnded_) output.put({{Mark::EndOfFrame}});
 }
 

@@ -14,7 +14,7 @@ void Setup::begin() {
 void Setup::work() {
   while (const Primitives* item = input.front()) {
     if (item->mark != Mark::None) {
-      if (!output.isFree()) return;
+      if (!output.isFree() || !isFree(pace_)) return;
       output.put({input.take()});
     } else if (sent_ < shapes_.size()) {
       if (!output.isFree()) return;
