@@ -6,9 +6,13 @@ add_executable(delta_cycles program/delta_cycles.cpp)
 target_include_directories(delta_cycles PRIVATE ${PROJECT_SOURCE_DIR}/toolchain/cuda/include)
 target_link_libraries(delta_cycles PRIVATE warploom_cudart PkgConfig::SystemC)
 
-warploom_test(effects SOURCES counter_cases.cpp effects_test.cpp key_cases.cpp observation.cpp
+warploom_test(effects
+  SOURCES counter_cases.cpp effects_test.cpp frame_counter_cases.cpp frame_key_cases.cpp
+    key_cases.cpp observation.cpp
   LIBRARIES warploom_command_test warploom_statistics)
 add_dependencies(effects_test effects_program delta_cycles)
 target_compile_definitions(effects_test PRIVATE
   WARPLOOM_CHIP="${CMAKE_CURRENT_SOURCE_DIR}/chip.toml"
+  WARPLOOM_FRAME="${CMAKE_CURRENT_SOURCE_DIR}/frame"
+  WARPLOOM_SCENES="${PROJECT_SOURCE_DIR}/examples/scenes"
   WARPLOOM_DELTA_CYCLES="$<TARGET_FILE:delta_cycles>")

@@ -1,7 +1,8 @@
-// The two tables.
+// The tables of keys and of counters.
 //
 // A scenario is the name of one in program/effects.cu, its OPTION=NUMBER words, and any KEY=VALUE
-// settings that it needs on top of chip.toml.
+// settings that it needs on top of chip.toml. The scenario `frame` instead draws frame/scene.toml
+// on frame/chip.toml, and its options are the scene's parameters.
 //
 // A figure is one of
 //   - a number of the statistics, by its path: "total.time_ns", "estimated_area_mm2";
@@ -39,6 +40,8 @@ struct CounterCase {
 
 std::span<const KeyCase> keyCases();
 std::span<const CounterCase> counterCases();
+std::span<const KeyCase> frameKeyCases();
+std::span<const CounterCase> frameCounterCases();
 
 inline constexpr double kN = kSteps;
 

@@ -104,6 +104,11 @@ constexpr CounterCase kCases[] = {
     {"dram_turn_rounds", "update steps=1", "update", by(2 * (kN - 1))},
     // 100 us of set-up on each of two channels, with a refresh every 4.
     {"dram_refreshes", "nothing", "nothing frontend.launch_cycles=50000 dram.t_refi=1000 memory.partitions=2", about(fromTo(0, 2 * 25))},
+    // Each half-warp asks for four sectors, of which only the first reads miss.
+    {"l2_hits", "read threads=32 apart=8 steps=1 l2.bytes=4096", "read threads=32 apart=8 l2.bytes=4096", by(2 * 4 * (kN - 1))},
+    {"l2_misses", "read threads=32 apart=8 l2.bytes=4096", "read threads=32 apart=8 stride=256 l2.bytes=4096", by(2 * 4 * (kN - 1))},
+    // 100 us of set-up, at 2 bytes a nanosecond.
+    {"dram_cpu_bytes", "nothing", "nothing frontend.launch_cycles=50000 memory.shared_with_cpu=true host.dram_gb_per_s=2", about(fromTo(0, 2 * 100'000))},
 
     // Each fill is followed by its fence.
     {"total.packets", "fill", "fill fills=11", by(2 * 10)},

@@ -1,4 +1,5 @@
-// Runs scenarios through `warploom run`, and compares the runs. cases.hpp explains the words.
+// Runs scenarios through `warploom run` or `render`, and compares the runs. cases.hpp explains the
+// words.
 #pragma once
 
 #include <map>

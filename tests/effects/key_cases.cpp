@@ -45,6 +45,7 @@ constexpr KeyCase kCases[] = {
     {"features.vote=false", "vote", "emulated", gains("vote")},
     {"features.shuffle=false", "shuffle", "emulated", gains("shuffle")},
     {"features.fp16=false", "half", "emulated", gains("fp16")},
+    {"features.fp16=false", "half", "warp_instructions", rises()},
     {"features.counted_barriers=false", "counted_barrier", "emulated", gains("counted_barriers")},
     {"features.recursion=false", "recursion", "emulated", gains("recursion")},
     {"features.function_pointers=false", "function_pointer", "emulated", gains("function_pointers")},
@@ -83,6 +84,9 @@ constexpr KeyCase kCases[] = {
 
     {"host.call_ns=100000", "fill fills=100", "total.time_ns", about(perUnit(100))},
     {"host.free_running=true", "poll", "output", gains("the kernel ran meanwhile")},
+    // The CPU takes a quarter of what the channel can move, and more for its rows and its turns of the bus.
+    {"host.dram_gb_per_s=0.2", "read blocks=2 threads=512 apart=4 stride=4096 steps=64 clock.memory_mhz=50 memory.shared_with_cpu=true", "time_ns", rises()},
+    {"host.dram_gb_per_s=2", "mad threads=512 memory.shared_with_cpu=true", "dram_cpu_bytes", about(perUnit(1, "time_ns"))},
 
     // A packet of 128 bytes has 24 more, and the link moves 2 bytes a nanosecond.
     {"link.bytes_per_cycle=8", "upload", "total.time_ns", about(by(kCopyPackets * (128 + 24) / 2))},
@@ -236,6 +240,16 @@ constexpr KeyCase kCases[] = {
     {"memory.partition_requests=1", kReads, "cycles", rises()},
     {"memory.write_bytes=1", kWrites, "cycles", about(to(2 * kStreamBytes))},
     {"memory.atomic_cycles=34", "atomic", "cycles", about(perUnit(2 * kN))},
+
+    // As for the other caches. A read is of one sector of 32 bytes.
+    {"l2.bytes=8192", "read places=64 stride=128", "dram_read_bytes", about(by(32 * (64 - kN)))},
+    {"l2.bytes=8192", "read places=64 stride=128 l2.bytes=4096", "l2_misses", by(64 - kN)},
+    {"l2.line_bytes=256", "read places=32 stride=384 l2.bytes=4096", "l2_misses", about(by(kN - 32))},
+    {"l2.ways=1", "read places=2 stride=4096 l2.bytes=4096", "l2_misses", by(kN - 2)},
+    {"l2.replacement=fifo", "read places=8 stride=256 home=1 l2.bytes=256 l2.ways=2", "l2_misses", about(by(kN / 2))},
+    {"l2.latency=52", "read l2.bytes=4096", "cycles", about(perUnit(2 * kN))},
+    // A long way to the DRAM is all that takes time.
+    {"l2.misses=1", "read threads=32 apart=128 stride=4096 steps=16 l2.bytes=4096 l2.misses=2 memory.partition_latency=1000", "cycles", about(times(2))},
 
     {"dram.bus_bits=32", kReads, "cycles", about(to(kStreamBytes / 2))},
     // The reads, and one of a page table's entry.

@@ -91,24 +91,35 @@ std::string describe(const Change& change, double amount) {
   }
 }
 
-}  // namespace
-
-const Observation& EffectsTest::observe(const std::string& scenario, std::string_view figure) {
-  std::vector<std::string> arguments{"run", "--gpu", WARPLOOM_CHIP, "--stats", "run.json"};
+std::vector<std::string> argumentsFor(const std::string& scenario, std::string_view figure) {
+  const std::vector<std::string> words = split(scenario, ' ');
+  const bool isFrame = words.front() == "frame";
+  std::vector<std::string> arguments{isFrame ? "render" : "run", "--gpu",
+                                     isFrame ? WARPLOOM_FRAME "/chip.toml" : WARPLOOM_CHIP,
+                                     "--stats", "run.json"};
   if (figure == "page") arguments.insert(arguments.end(), {"--report", "run.html"});
-  std::vector<std::string> program{WARPLOOM_PROGRAMS "/effects"};
-  for (const std::string& word : split(scenario, ' ')) {
+  std::vector<std::string> subject{WARPLOOM_PROGRAMS "/effects"};
+  for (const std::string& word : words) {
     if (word == "delta_cycles") {
-      program = {WARPLOOM_DELTA_CYCLES};
+      subject = {WARPLOOM_DELTA_CYCLES};
+    } else if (word == "frame") {
+      subject = {WARPLOOM_FRAME "/scene.toml", "-o", "run.png"};
     } else if (word.starts_with("--")) {
       arguments.push_back(word);
     } else if (word.find('.') < word.find('=')) {
       arguments.insert(arguments.end(), {"--set", word});
     } else {
-      program.push_back(word);
+      subject.push_back(isFrame ? "--param=" + word : word);
     }
   }
-  arguments.insert(arguments.end(), program.begin(), program.end());
+  arguments.insert(arguments.end(), subject.begin(), subject.end());
+  return arguments;
+}
+
+}  // namespace
+
+const Observation& EffectsTest::observe(const std::string& scenario, std::string_view figure) {
+  const std::vector<std::string> arguments = argumentsFor(scenario, figure);
   std::string command = "warploom";
   for (const std::string& argument : arguments) command += " " + argument;
 
