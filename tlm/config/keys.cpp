@@ -293,7 +293,7 @@ void addGraphics(KeyList& k, Config& c) {
   k.flag("raster.hierarchical_depth", c.raster.hierarchicalDepth, "Blocks of 8 by 8 pixels that are known to be hidden are dropped before fine rasterisation");
 
   k.flag("rop.early_depth", c.rop.earlyDepth, "Depth and stencil are tested before shading, unless the shader discards or writes depth");
-  k.number("rop.pixels", c.rop.pixels, 1, 1024, "pixels per core cycle", "Rate at which a partition's ROP writes or resolves colours");
+  k.number("rop.pixels", c.rop.pixels, 1, 1024, "pixels per core cycle", "Rate at which a partition's ROP writes colours, and in immediate mode resolves them");
   k.number("rop.blend_pixels", c.rop.blendPixels, 1, 1024, "pixels per core cycle", "The same with blending");
   k.number("rop.depth_samples", c.rop.depthSamples, 1, 1024, "samples per core cycle", "Rate at which it tests depth and stencil before shading");
   k.powerOfTwo("rop.cache_bytes", c.rop.cacheBytes, 1024, kMiB, "bytes", "Its cache for colours, and as much for depths, in immediate mode");
@@ -302,7 +302,7 @@ void addGraphics(KeyList& k, Config& c) {
   k.powerOfTwo("tiler.tile_size", c.tiler.tileSize, 8, 64, "pixels", "Side of a tile");
   k.number("tiler.buffers", c.tiler.buffers, 1, 256, "tiles", "Tiles that each ROP holds on the chip");
   k.flag("tiler.hidden_surface_removal", c.tiler.hiddenSurfaceRemoval, "Opaque fragments wait until it is known which are visible; needs `rop.early_depth`");
-  k.powerOfTwo("tiler.cache_bytes", c.tiler.cacheBytes, 256, kMiB, "bytes", "Cache through which the tiles' lists and vertices are read back");
+  k.powerOfTwo("tiler.cache_bytes", c.tiler.cacheBytes, 256, kMiB, "bytes", "Cache that gathers the writes of the tiles' lists, and as much for reading them and the vertices back");
 }
 
 void addCosts(KeyList& k, Config& c) {

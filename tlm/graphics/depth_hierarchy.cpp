@@ -17,10 +17,22 @@ DepthRange depthsInBlock(const Shape& shape, int x, int y) {
   return shape.depthsIn(Rectangle::square(x, y, WL_BLOCK_SIZE) & shape.bounds);
 }
 
+// Of a block, from its lower left corner.
+std::uint64_t pixelsWithin(int columns, int rows) {
+  std::uint64_t pixels = ~std::uint64_t{0};
+  if (std::min(columns, rows) >= WL_BLOCK_SIZE) return pixels;
+  for (const unsigned pixel : isa::BitsOf(pixels)) {
+    if (columnOf(pixel) >= columns || rowOf(pixel) >= rows) pixels &= ~isa::bit(pixel);
+  }
+  return pixels;
+}
+
 }  // namespace
 
 void DepthHierarchy::reset(const WlRenderPacket& frame) {
   columns_ = wlBlocksIn(frame.width);
+  width_ = static_cast<int>(frame.width);
+  height_ = static_cast<int>(frame.height);
   samples_ = frame.samples;
   blocks_.assign(std::size_t{columns_} * wlBlocksIn(frame.height),
                  {.farthest = frame.clearDepth >> 8, .gathered = {}});
@@ -41,9 +53,10 @@ void DepthHierarchy::learn(const Shape& shape, int x, int y, const Coverage& cov
 
   const std::uint32_t farthest = depthsInBlock(shape, x, y).farthest;
   if (farthest >= block.farthest) return;
+  const std::uint64_t onScreen = pixelsWithin(width_ - x, height_ - y);
   const auto isWhole = [&](const Coverage& each) {
     return std::all_of(each.samples.begin(), each.samples.begin() + samples_,
-                       [](std::uint64_t pixels) { return ~pixels == 0; });
+                       [&](std::uint64_t pixels) { return pixels == onScreen; });
   };
   for (unsigned i = 0; i < samples_; ++i) block.gathered.samples[i] |= coverage.samples[i];
   block.farthestGathered =

@@ -27,6 +27,8 @@ class DepthHierarchy {
   }
 
   std::vector<Block> blocks_;
+  int width_ = 0;
+  int height_ = 0;
   unsigned columns_ = 0;
   unsigned samples_ = 1;
 };

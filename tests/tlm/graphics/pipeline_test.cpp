@@ -139,8 +139,8 @@ TEST_P(Frames, KeepTheNearestInAnyOrder) {
   if (bench.config.rop.earlyDepth) {
     EXPECT_EQ(bench.count(ShadedFragments), (bench.config.isTiled() ? 1 : 2) * kWidth * kHeight);
   }
-  // Two layers are hidden from every block that lies wholly on the screen.
-  EXPECT_EQ(bench.count(HiddenBlocks), 2 * (kWidth / 8) * (kHeight / 8));
+  // The third and the fourth layer.
+  EXPECT_EQ(bench.count(HiddenBlocks), 2 * wlBlocksIn(kWidth) * wlBlocksIn(kHeight));
 }
 
 TEST_P(Frames, BlendInTheOrderOfThePrimitives) {
