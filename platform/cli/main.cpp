@@ -92,7 +92,8 @@ class CommandLine {
   }
 
   void addSweep() {
-    CLI::App* sweep = add("sweep", "Run programs on every combination of some keys' values");
+    CLI::App* sweep =
+        add("sweep", "Run programs or draw scenes on every combination of some keys' values");
     addSweepOptions(*sweep, sweep_);
     sweep->callback([this] {
       sweep_.arguments = passedOn_;
@@ -243,7 +244,8 @@ class CommandLine {
       if (option != nullptr && option->get_items_expected_min() > 0) ++program;
     }
     if (program >= arguments.size()) return arguments.size();
-    return arguments[0] == "sweep" && isStudy(arguments[program]) ? arguments.size() : program + 1;
+    return arguments[0] == "sweep" && !takesArguments(arguments[program]) ? arguments.size()
+                                                                          : program + 1;
   }
 
   [[nodiscard]] std::string helpCommand() const {

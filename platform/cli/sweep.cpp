@@ -15,6 +15,7 @@
 #include "platform/report/run_options.hpp"
 #include "platform/sweep/processes.hpp"
 #include "platform/sweep/run_task.hpp"
+#include "platform/sweep/scenes.hpp"
 #include "platform/sweep/study_file.hpp"
 #include "platform/sweep/sweep.hpp"
 
@@ -42,9 +43,14 @@ Words gpusIn(const Words& lists) {
   return gpus;
 }
 
+bool isStudy(const std::string& operand) {
+  return operand.ends_with(".toml") && !sweep::isSceneFile(operand);
+}
+
 sweep::Program programOf(const std::string& file, Words arguments) {
   sweep::Program program{
       .name = "", .file = file, .arguments = std::move(arguments), .folder = fs::current_path()};
+  program.isScene = !takesArguments(file);
   program.name = defaultName(program);
   return program;
 }
@@ -87,7 +93,14 @@ sweep::Study studyOf(const SweepRequest& request) {
   }
   for (const std::string& text : request.variations)
     study.axes.push_back(sweep::parseVariation(text));
+  for (const std::string& text : request.loneVariations)
+    study.axes.emplace_back(sweep::parseVariation(text)).isAlone = true;
   append(study.settings, request.settings);
+  if (!request.size.empty()) study.settings.push_back(sweep::kSizeKey + ('=' + request.size));
+  if (!request.samples.empty())
+    study.settings.push_back(sweep::kSamplesKey + ('=' + request.samples));
+  for (const std::string& parameter : request.parameters)
+    study.settings.push_back(std::string(sweep::kParameterPrefix) + parameter);
   append(study.policies, request.policyFiles);
   if (!request.gpus.empty()) study.gpus = gpusIn(request.gpus);
   if (!request.mode.empty() || !request.timedKernels.empty()) {
@@ -100,10 +113,19 @@ sweep::Study studyOf(const SweepRequest& request) {
 }
 
 // What `run` would refuse at every point.
-void resolve(sweep::Program& program) {
-  program.file = findProgram(program.file);
-  if (isCudaSource(program.file)) return;
+void resolve(sweep::Program& program, const sweep::Study& study) {
+  if (!program.isScene) program.file = findProgram(program.file);
   const std::string name = "'" + program.file.string() + "'";
+  if (program.isScene) {
+    if (!program.arguments.empty() || !program.flags.empty())
+      throw std::runtime_error(name + " is a scene, so it takes no arguments or flags");
+    if (!study.timedKernels.empty())
+      throw std::runtime_error(name + " is a scene, so it has no kernels for --time-kernel");
+    return;
+  }
+  if (!program.settings.empty())
+    throw std::runtime_error(name + " is no scene, so it has no size, samples or parameters");
+  if (isCudaSource(program.file)) return;
   if (!program.flags.empty())
     throw std::runtime_error(name + " is no .cu file, so it takes no flags");
   if (access(program.file.c_str(), X_OK) != 0) {
@@ -114,8 +136,8 @@ void resolve(sweep::Program& program) {
 
 }  // namespace
 
-bool isStudy(const std::string& operand) {
-  return operand.ends_with(".toml");
+bool takesArguments(const std::string& operand) {
+  return !operand.ends_with(".toml") && !sweep::isModel(operand);
 }
 
 Ending sweepPrograms(const SweepRequest& request) {
@@ -125,7 +147,7 @@ Ending sweepPrograms(const SweepRequest& request) {
     throw std::runtime_error("--sbatch requires --launcher slurm");
   }
   sweep::Study study = studyOf(request);
-  for (sweep::Program& program : study.programs) resolve(program);
+  for (sweep::Program& program : study.programs) resolve(program, study);
 
   const Words sources = study.policies;
   std::optional<compiler::TemporaryDirectory> libraries;

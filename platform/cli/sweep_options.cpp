@@ -29,6 +29,9 @@ void addSweepOptions(CLI::App& command, SweepRequest& request) {
       ->required();
   addList("--vary", request.variations, "KEY=A,B,C", "Try each of these values")
       ->check(acceptedBy(sweep::parseVariation));
+  addList("--vary-alone", request.loneVariations, "KEY=A,B,C",
+          "The same, but while other such keys have their first values")
+      ->check(acceptedBy(sweep::parseVariation));
   addList("--gpu", request.gpus, "NAME|FILE,...", "Presets or variant files (default: g80)");
   addList("--set", request.settings, "KEY=VALUE", "Change one key at every point")
       ->check(acceptedBy(sweep::keyOf));
@@ -37,6 +40,13 @@ void addSweepOptions(CLI::App& command, SweepRequest& request) {
   addList("--program", request.morePrograms, "'PROGRAM ARGS'", "One more program to run");
   addList("--input", request.inputs, "PATH", "A file or folder that the programs read")
       ->check(whyNoFileName);
+  command.add_option("--size", request.size, "Pixels of every frame; the key frame.size")
+      ->type_name("WxH");
+  command.add_option("--samples", request.samples, "Samples in a pixel; the key frame.samples")
+      ->type_name("N")
+      ->check(CLI::IsMember({"1", "4"}).description(""));
+  addList("--param", request.parameters, "NAME=VALUE",
+          "Set a parameter of the scenes, the key scene.NAME");
   addChoice("--mode", request.mode, "timed", "fast", "Count cycles, or only compute results");
   addTimedKernels(command, request.timedKernels);
   command
@@ -54,10 +64,13 @@ void addSweepOptions(CLI::App& command, SweepRequest& request) {
   addChoice("--launcher", request.launcher, "local", "slurm", "Where the points run");
   addList("--sbatch", request.sbatchOptions, "OPTION", "One for sbatch, as in --sbatch=--time=30")
       ->check(acceptedBy(sweep::slurm::checkOption));
-  command.add_option("PROGRAM", request.operand, "A .cu file, an executable, or a study's .toml")
+  command
+      .add_option("PROGRAM", request.operand,
+                  "A .cu file, an executable, a model, or the .toml of a scene or a study")
       ->type_name("");
   command.footer(
       "For example: warploom sweep --vary spa.tpcs=4,8,12 --out tpcs examples/matmul.cu\n"
+      "or: warploom sweep --vary scene.overdraw=1,2,4 --out layers examples/scenes/layers.toml\n"
       "Everything after a program is passed to it. The same command resumes a sweep that was "
       "stopped.\nThe exit status is 0 if every point is ok, and 1 if some are not.");
 }

@@ -1,7 +1,7 @@
 # The HTML pages. They need no SystemC, so the command line can write a sweep's.
-set(common format.js ui.js charts.js stalls.js)
-set(run overview.js chip.js limits.js activity.js code.js cost.js main.js)
-set(sweep study.js finding.js curves.js sensitivity.js front.js points.js main.js)
+set(common format.js ui.js charts.js stalls.js traffic.js)
+set(run overview.js chip.js limits.js activity.js code.js cost.js pictures.js frame.js main.js)
+set(sweep study.js finding.js curves.js frames.js sensitivity.js front.js points.js main.js)
 set(web ${CMAKE_CURRENT_SOURCE_DIR}/web)
 list(TRANSFORM common PREPEND ${web}/)
 list(TRANSFORM run PREPEND ${web}/run/)
@@ -24,10 +24,12 @@ warploom_library(pages
     ${CMAKE_CURRENT_BINARY_DIR}/assets.inc
     code_data.cpp
     document.cpp
+    frame_view.cpp
     run_page.cpp
     run_words.cpp
+    stretch_data.cpp
     sweep_page.cpp
     utilisation.cpp
   PUBLIC warploom_statistics
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
 target_include_directories(warploom_pages PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -24,7 +24,8 @@ class CodeData {
     std::set<unsigned> lines{};
   };
 
-  std::map<std::string, File> files_;
+  // By path, and by the text of a shader: a scene file may hold several.
+  std::map<std::pair<std::string, std::optional<std::string>>, File> files_;
 };
 
 }  // namespace warploom::pages

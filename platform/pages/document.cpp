@@ -6,6 +6,7 @@
 #include <string>
 
 #include "platform/report/counter_table.hpp"
+#include "platform/report/frame_figures.hpp"
 
 namespace warploom::pages {
 namespace {
@@ -53,6 +54,8 @@ void writeDocument(std::ostream& out, PageKind kind, std::string_view title,
   Json all = data;
   all["schema"] = kSchema;
   all["causes"] = causes();
+  for (const report::TrafficKind& traffic : report::trafficOf({}))
+    all["trafficKinds"].push_back({{"name", traffic.name}, {"label", traffic.label}});
   const std::map<std::string_view, std::string> slots{
       {"title", asText(title)},
       {"headline", asText(headline)},

@@ -1,13 +1,13 @@
 #include "platform/pages/run_page.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "platform/pages/code_data.hpp"
 #include "platform/pages/document.hpp"
+#include "platform/pages/frame_view.hpp"
 #include "platform/pages/run_words.hpp"
-#include "platform/pages/utilisation.hpp"
+#include "platform/pages/stretch_data.hpp"
 #include "platform/report/cost.hpp"
 #include "platform/report/counter_table.hpp"
 #include "platform/report/occupancy_advice.hpp"
@@ -17,95 +17,7 @@ namespace warploom::pages {
 namespace {
 
 using enum Counter;
-using report::Activity;
 using report::KernelProfile;
-
-// More digits than a chart can show would only make the file larger.
-double rounded(double value) {
-  return std::round(value * 1e4) / 1e4;
-}
-
-Json toJson(const report::Figure& figure) {
-  return figure ? Json(*figure) : Json();
-}
-
-Json toJson(const report::CostParts& parts) {
-  Json list = Json::array();
-  for (const auto& [name, amount] : parts) list.push_back({{"name", name}, {"amount", amount}});
-  return list;
-}
-
-Json toJson(const Utilisation& all) {
-  Json sms = Json::array();
-  for (const SmUtilisation& sm : all.sms) {
-    sms.push_back({{"issue", rounded(sm.issue)},
-                   {"sp", rounded(sm.sp)},
-                   {"sfu", rounded(sm.sfu)},
-                   {"dp", rounded(sm.dp)},
-                   {"shared", rounded(sm.shared)},
-                   {"lsu", rounded(sm.lsu)}});
-  }
-  return {{"sms", sms},
-          {"textureUnits", all.textureUnits},
-          {"crossbar", all.crossbar},
-          {"partitions", all.partitions},
-          {"linkToDevice", all.linkToDevice},
-          {"linkToHost", all.linkToHost}};
-}
-
-// For each interval its end, and the mean of each figure within it.
-Json seriesOf(const std::vector<profile::Sample>& samples, const Config& config) {
-  Json series{{"endNs", Json::array()}, {"means", Json::object()}};
-  for (std::size_t i = 1; i < samples.size(); ++i) {
-    const Activity part{
-        samples[i].cycle - samples[i - 1].cycle, samples[i].counters - samples[i - 1].counters, {}};
-    if (part.cycles == 0) continue;
-    const double ns = report::nanosecondsOf(part.cycles, config);
-    const auto add = [&](std::string_view name, double mean) {
-      series["means"][std::string(name)].push_back(rounded(mean));
-    };
-    series["endNs"].push_back(
-        std::round(report::nanosecondsOf(samples[i].cycle - samples.front().cycle, config)));
-    for (const report::CounterInfo& cause : report::issueSlotCauses())
-      add(cause.name, report::slotShare(cause.counter, part, config));
-    add("warps", report::slotShare(ResidentWarpCycles, part, config) / config.sm.warps);
-    add("dramRead", part.counters[DramReadBytes] / ns);
-    add("dramWrite", part.counters[DramWriteBytes] / ns);
-    add("linkToDevice", part.counters[LinkBytesToDevice] / ns);
-    add("linkToHost", part.counters[LinkBytesToHost] / ns);
-  }
-  Json& means = series["means"];
-  for (auto mean = means.begin(); mean != means.end();) {
-    const bool isFlat = std::ranges::all_of(*mean, [](const Json& value) { return value == 0; });
-    mean = isFlat ? means.erase(mean) : std::next(mean);
-  }
-  return series;
-}
-
-// What a kernel and the whole run have alike.
-Json stretchOf(const Activity& activity, Mode mode, std::span<const profile::SmLoad> sms,
-               const std::vector<profile::Sample>& samples, const Config& config) {
-  const report::Figures figures = report::figuresOf(activity, config, mode);
-  Json stretch{{"timeNs", toJson(figures.timeNs)},
-               {"achievedOccupancy", toJson(figures.achievedOccupancy)},
-               {"coalescing", toJson(figures.coalescing)},
-               {"bankConflictFactor", toJson(figures.bankConflictFactor)},
-               {"partitionImbalance", toJson(figures.partitionImbalance)},
-               {"activeLanes", toJson(figures.activeLanes)},
-               {"divergentBranches", toJson(figures.divergentBranches)},
-               {"watts", toJson(figures.watts)}};
-  for (const report::CounterInfo& info : report::counterTable()) {
-    if (info.isModelledIn(mode))
-      stretch["counters"][std::string(info.name)] = activity.counters[info.counter];
-  }
-  if (mode != Mode::Timed) return stretch;
-  stretch["utilisation"] = toJson(utilisationOf(activity, sms, config));
-  stretch["joules"] = toJson(report::joulesOf(activity, config));
-  stretch["series"] = seriesOf(samples, config);
-  for (const auto& [readBytes, writeBytes] : activity.partitions)
-    stretch["partitions"].push_back({{"read", readBytes}, {"written", writeBytes}});
-  return stretch;
-}
 
 Json occupancyOf(const KernelProfile& kernel, const Config& config) {
   const BlockDemand demand = kernel.largest->demand();
@@ -144,6 +56,9 @@ Json toJson(const KernelProfile& kernel, const profile::Profile& profile, const 
                  {"block", {launch.block.x, launch.block.y, launch.block.z}},
                  {"emulated", launch.notes.emulated},
                  {"occupancy", occupancyOf(kernel, config)}});
+  for (const report::CounterInfo& info : report::counterTable()) {
+    if (info.isOfFrames()) object["counters"].erase(std::string(info.name));
+  }
   for (const profile::Listing& listing : detail.listings)
     object["listings"].push_back(code.add(listing));
   return object;
@@ -152,7 +67,11 @@ Json toJson(const KernelProfile& kernel, const profile::Profile& profile, const 
 Json chipOf(const Config& config) {
   const report::Peaks peaks = report::peaksOf(config);
   const double issues = config.smCount() * config.clock.shaderMhz / 1e3 / config.sm.issueInterval;
-  return {{"smsPerTpc", config.spa.smsPerTpc},
+  return {{"sms", config.smCount()},
+          {"vertexSms", config.graphics.vertexSms},
+          {"gigapixelsPerSecond", report::peakGigapixelsPerSecond(config)},
+          {"megatrianglesPerSecond", report::peakMegatrianglesPerSecond(config)},
+          {"smsPerTpc", config.spa.smsPerTpc},
           {"warpSize", config.sm.warpSize},
           {"warps", config.sm.warps},
           {"fp32Gflops", peaks.fp32Gflops},
@@ -160,7 +79,7 @@ Json chipOf(const Config& config) {
           {"hasFp64", config.features.fp64},
           {"threadGips", issues * config.sm.warpSize},
           {"dramGbPerSecond", peaks.dramGbPerSecond},
-          {"areaMm2", toJson(report::areaMm2Of(config))},
+          {"areaMm2", pages::toJson(report::areaMm2Of(config))},
           {"publishedMm2", config.area.publishedMm2},
           {"publishedWatts", config.energy.publishedWatts}};
 }
@@ -185,19 +104,20 @@ void writeRunPage(std::ostream& out, const report::RunRecord& run,
                   const profile::Profile& profile) {
   const Config& config = run.options.config;
   const std::vector<KernelProfile> kernels = inOrderOfWeight(run);
-  Json data{{"subtitle", subtitleOf(run)},
-            {"notices", noticesOf(run)},
-            {"chip", chipOf(config)},
-            {"kernels", Json::array()},
-            {"whole", nullptr}};
+  Json data{{"subtitle", subtitleOf(run)}, {"notices", noticesOf(run)}, {"chip", chipOf(config)},
+            {"kernels", Json::array()},    {"frames", Json::array()},   {"whole", nullptr}};
   CodeData code;
   for (const KernelProfile& kernel : kernels)
     data["kernels"].push_back(toJson(kernel, profile, config, code));
+  for (const report::FrameProfile& frame : report::frameProfilesOf(run))
+    data["frames"].push_back(frameViewOf(frame, profile, config, code));
   data["sources"] = code.sources();
   if (run.options.mode == Mode::Timed)
     data["whole"] = stretchOf(run.total, Mode::Timed, profile.sms, profile.samples, config);
-  writeDocument(out, PageKind::Run, config.device.name,
-                kernels.empty() ? "No kernel ran." : sentenceOf(kernels.front(), config), data);
+  std::string headline = run.isOfKernels() ? "No kernel ran." : "No frame was drawn.";
+  if (const Json& first = data[run.frames.empty() ? "kernels" : "frames"]; !first.empty())
+    headline = first.front().at("sentence");
+  writeDocument(out, PageKind::Run, config.device.name, headline, data);
 }
 
 }  // namespace warploom::pages

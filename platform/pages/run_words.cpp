@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "platform/report/diagnosis.hpp"
+#include "platform/report/frame_diagnosis.hpp"
 #include "platform/report/names.hpp"
+#include "platform/report/summary.hpp"
 #include "platform/report/text.hpp"
 
 namespace warploom::pages {
@@ -15,17 +17,19 @@ using report::LaunchRecord;
 
 std::string subtitleOf(const report::RunRecord& run) {
   const Config& config = run.options.config;
-  return fmt::format("{} at {:g} MHz, {}, {}", counted(config.smCount(), "SM", "SMs"),
-                     config.clock.shaderMhz,
-                     counted(config.memory.partitions, "partition", "partitions"),
-                     counted(run.launches.size(), "launch", "launches"));
+  return fmt::format(
+      "{} at {:g} MHz, {}, {}", counted(config.smCount(), "SM", "SMs"), config.clock.shaderMhz,
+      counted(config.memory.partitions, "partition", "partitions"), report::workOf(run));
 }
 
 std::vector<std::string> noticesOf(const report::RunRecord& run) {
   std::vector<std::string> notices;
   const auto cutShort = std::ranges::find_if(
       run.launches, [](const LaunchRecord& launch) { return launch.fault || !launch.ended; });
-  if (run.isPartial) notices.emplace_back("Partial: the run was stopped before the program ended.");
+  if (run.isPartial) {
+    notices.push_back(fmt::format("Partial: the run was stopped before the {} ended.",
+                                  run.sceneName.empty() ? "program" : "frame"));
+  }
   if (cutShort != run.launches.end()) {
     const std::string launch = fmt::format("launch {}, of {},", cutShort - run.launches.begin() + 1,
                                            report::readableName(cutShort->notes.name));
@@ -35,6 +39,11 @@ std::vector<std::string> noticesOf(const report::RunRecord& run) {
     } else if (!run.isPartial) {
       notices.push_back(fmt::format("Partial: {} never ended.", launch));
     }
+  }
+  const auto frame = std::ranges::find_if_not(run.frames, &report::FrameRecord::isComplete);
+  if (frame != run.frames.end() && (frame->hasFailed() || !run.isPartial)) {
+    notices.push_back(fmt::format("Partial: frame {}, {}, {}.", frame - run.frames.begin() + 1,
+                                  frame->name, frame->hasFailed() ? "faulted" : "never ended"));
   }
   if (!run.options.timedKernels.empty()) {
     notices.push_back(fmt::format(
@@ -53,6 +62,16 @@ std::string sentenceOf(const report::KernelProfile& kernel, const Config& config
   }
   const std::string diagnosis = report::diagnosisOf(kernel, config);
   return kernel.cutShort == 0 ? diagnosis : "As far as it ran, " + diagnosis;
+}
+
+std::string sentenceOf(const report::FrameProfile& frame, const Config& config) {
+  if (frame.mode != Mode::Timed) {
+    return fmt::format(
+        "{} shaded {} fragments in fast mode, which models no time and so no bottleneck.",
+        frame.name, report::quantity(frame.activity.counters[Counter::ShadedFragments]));
+  }
+  const std::string diagnosis = report::diagnosisOf(frame, config);
+  return frame.cutShort == 0 ? diagnosis : "As far as it ran, " + diagnosis;
 }
 
 }  // namespace warploom::pages

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/report/frame_profile.hpp"
 #include "platform/report/kernel_profile.hpp"
 
 namespace warploom::pages {
@@ -14,5 +15,6 @@ std::string subtitleOf(const report::RunRecord& run);
 std::vector<std::string> noticesOf(const report::RunRecord& run);
 
 std::string sentenceOf(const report::KernelProfile& kernel, const Config& config);
+std::string sentenceOf(const report::FrameProfile& frame, const Config& config);
 
 }  // namespace warploom::pages

@@ -30,11 +30,15 @@ Json toJson(const report::SavedKernel& kernel, Names& names) {
     return static_cast<std::uint64_t>(found != kernel.counters.end() ? found->second : 0);
   };
   Json object{{"name", names.numberOf(kernel.name)}, {"instructions", count("warp_instructions")}};
+  for (const auto& [name, value] : kernel.figures) {
+    if (name.find("estimated_") == std::string::npos) object["frame"][name] = value;
+  }
   if (kernel.timedLaunches == 0) return object;
   object["timeNs"] = kernel.timeNs;
   object["joules"] = kernel.joules;
   object["operations"] = count("fp32_operations");
-  object["dramBytes"] = count("dram_read_bytes") + count("dram_write_bytes");
+  object["dramBytes"] =
+      count("dram_read_bytes") + count("dram_write_bytes") - count("dram_cpu_bytes");
   for (const report::CounterInfo& cause : report::issueSlotCauses())
     object["slots"].push_back(count(cause.name));
   return object;
@@ -69,8 +73,10 @@ Json toJson(const SweepPoint& point, Names& names) {
 void writeSweepPage(std::ostream& out, const SweepResults& results) {
   Json data{{"programs", results.programs}, {"axes", Json::array()}, {"points", Json::array()}};
   for (const SweepAxis& axis : results.axes) {
-    data["axes"].push_back(
-        {{"name", axis.name}, {"values", axis.values}, {"isCumulative", axis.isCumulative}});
+    data["axes"].push_back({{"name", axis.name},
+                            {"values", axis.values},
+                            {"isCumulative", axis.isCumulative},
+                            {"isAlone", axis.isAlone}});
   }
   Names names;
   for (const SweepPoint& point : results.points) data["points"].push_back(toJson(point, names));

@@ -13,6 +13,7 @@ struct SweepAxis {
   std::string name;                 // a key, or "gpu"
   std::vector<std::string> values;  // in the user's order
   bool isCumulative = false;        // each value keeps the changes of those before it
+  bool isAlone = false;             // varied only while the other such axes have their first values
 };
 
 // One program on one chip.

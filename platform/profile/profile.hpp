@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "platform/profile/pixel_map.hpp"
+#include "platform/report/run_record.hpp"
 #include "tlm/base/counters.hpp"
 #include "tlm/base/mode.hpp"
 #include "tlm/isa/instruction.hpp"
@@ -26,7 +28,9 @@ struct Instruction {
 struct Listing {
   std::vector<std::uint64_t> identity;
   unsigned registers = 0;
+  isa::Stage stage = isa::Stage::Compute;
   std::vector<std::string> files;
+  std::optional<std::string> text;  // of a shader's one file, which need not be on a disk
   std::map<isa::Pc, Instruction> instructions;
 };
 
@@ -56,9 +60,17 @@ struct KernelDetail {
   std::vector<Sample> longestLaunch;
 };
 
+// All frames of one kind. The listings are their shaders, and the maps are of the last.
+struct FrameDetail : KernelDetail {
+  PixelMap overdraw;  // fragments that were shaded
+  PixelMap image;     // as it lay in memory at the frame's end; empty if it could not be read
+};
+
 struct Profile {
   std::map<std::pair<std::string, Mode>, KernelDetail> kernels;  // by symbol
-  std::vector<SmLoad> sms;                                       // over the whole run
+  std::map<report::FrameKind, FrameDetail> frames;
+  std::string png;          // the frame, if the renderer has it
+  std::vector<SmLoad> sms;  // over the whole run
   std::vector<Sample> samples;
 };
 

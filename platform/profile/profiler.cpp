@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <span>
 
+#include "firmware/include/warploom/graphics.h"
 #include "platform/profile/series.hpp"
 #include "platform/profile/sm_watcher.hpp"
+#include "tlm/base/render_job.hpp"
 #include "tlm/isa/disassembler.hpp"
 #include "tlm/isa/encoding.hpp"
 #include "toolchain/debug_info.hpp"
-#include "toolchain/kernel.hpp"
+#include "toolchain/glsl/shaders.hpp"
 #include "traces/watchers/scene.hpp"
 
 namespace warploom::profile {
@@ -16,8 +18,20 @@ namespace {
 
 constexpr std::size_t kRunIntervals = 512;
 constexpr std::size_t kLaunchIntervals = 128;
+constexpr unsigned kOverdrawSide = 1024;
+constexpr unsigned kImageSide = 512;
 
-void describe(const toolchain::Kernel& kernel, Listing& listing) {
+struct Loaded {
+  toolchain::Kernel kernel;
+  std::optional<toolchain::ShaderSource> source;
+};
+
+void describe(const Loaded& loaded, Listing& listing) {
+  const auto& [kernel, source] = loaded;
+  if (source) {
+    listing.files = {source->name};
+    listing.text = source->text;
+  }
   const toolchain::DebugInfo* info = kernel.debugInfo.get();
   if (info != nullptr) listing.files = info->files;
   const std::span code(kernel.code);
@@ -25,6 +39,10 @@ void describe(const toolchain::Kernel& kernel, Listing& listing) {
     Instruction& instruction = listing.instructions[pc];
     if (const auto decoded = isa::decode(code.subspan(pc)))
       instruction.text = isa::disassemble(*decoded);
+    if (source && pc < kernel.sourceLines.size() && kernel.sourceLines[pc] != 0) {
+      instruction.file = 0;
+      instruction.line = kernel.sourceLines[pc];
+    }
     if (info == nullptr || pc >= info->notes.size()) continue;
     instruction.file = info->notes[pc].file;
     instruction.line = info->notes[pc].line;
@@ -41,18 +59,45 @@ std::uint64_t lengthOf(const std::vector<Sample>& samples) {
   return samples.empty() ? 0 : samples.back().cycle - samples.front().cycle;
 }
 
+PixelMap imageOf(const WlRenderPacket& packet, Sm& reader) {
+  PixelMap image(packet.width, packet.height, kImageSide);
+  for (unsigned y = 0; y < packet.height; y += image.step) {
+    for (unsigned x = 0; x < packet.width; x += image.step) {
+      std::array<std::uint8_t, 4> rgba{};
+      if (!reader.peek(packet.image + wlSurfaceOffset(packet.width, x, y), rgba)) return {};
+      *image.find(x, y) = rgba[0] << 16 | rgba[1] << 8 | rgba[2];
+    }
+  }
+  return image;
+}
+
 }  // namespace
 
 class Profiler::Watcher {
  public:
-  std::map<std::uint64_t, toolchain::Kernel> loaded;
+  std::map<std::uint64_t, Loaded> loaded;
 
-  Watcher(Gpu& gpu, std::function<std::string()> symbol)
-      : gpu_(gpu), symbol_(std::move(symbol)), clock_(findFirst<Sm>(gpu).clock()) {
+  Watcher(Gpu& gpu, std::function<std::string()> symbol, std::function<report::FrameKind()> kind)
+      : gpu_(gpu),
+        symbol_(std::move(symbol)),
+        kind_(std::move(kind)),
+        clock_(findFirst<Sm>(gpu).clock()) {
     for (Sm* sm : findAll<Sm>(gpu)) sms_.emplace_back(*sm);
     gpu.kernelStarted().attach([this](const isa::Launch& launch) { begin(launch); });
     gpu.kernelFinished().attach([this](const isa::Launch&, const isa::Fault&) { end(); });
+    gpu.frameStarted().attach([this](const RenderJob& job) { begin(job.packet); });
+    gpu.frameFinished().attach([this](const RenderJob& job) {
+      if (!drawsScene()) frame_->image = imageOf(job.packet, findFirst<Sm>(gpu_));
+      end();
+    });
+    gpu.quadShaded().attach([this](unsigned x, unsigned y, unsigned pixels) {
+      for (const unsigned pixel : isa::BitsOf(pixels)) {
+        if (std::uint32_t* count = frame_->overdraw.find(x + pixel % 2, y + pixel / 2)) ++*count;
+      }
+    });
   }
+
+  void drawn(std::string png) { profile_.png = std::move(png); }
 
   void sample() {
     const bool ofRun = run_.isDue(clock_.now());
@@ -81,7 +126,28 @@ class Profiler::Watcher {
     end();  // of a kernel that a reset stopped
     KernelDetail& kernel = profile_.kernels[{symbol_(), gpu_.mode()}];
     Listing& listing = listingOf(launch, kernel.listings);
-    for (SmWatcher& sm : sms_) sm.chargeTo(&listing);
+    start(kernel, [&listing](const isa::Launch&) { return &listing; });
+  }
+
+  void begin(const WlRenderPacket& packet) {
+    end();
+    frame_ = &profile_.frames[kind_()];
+    frame_->overdraw = PixelMap(packet.width, packet.height, kOverdrawSide);
+    shaders_.clear();
+    start(*frame_, [this](const isa::Launch& launch) {
+      Listing*& listing = shaders_[{launch.codeAddress, launch.codeWords, launch.stage}];
+      if (listing == nullptr) listing = &listingOf(launch, frame_->listings);
+      return listing;
+    });
+  }
+
+  // The renderer, which alone loads shaders, has its frame as a PNG.
+  [[nodiscard]] bool drawsScene() const {
+    return !loaded.empty() && loaded.begin()->second.source.has_value();
+  }
+
+  void start(KernelDetail& kernel, const SmWatcher::Listings& listings) {
+    for (SmWatcher& sm : sms_) sm.chargeTo(listings);
     running_.emplace(Running{kernel, loads(), Series(kLaunchIntervals, now())});
   }
 
@@ -101,15 +167,18 @@ class Profiler::Watcher {
 
   Listing& listingOf(const isa::Launch& launch, std::deque<Listing>& listings) const {
     const auto known = loaded.find(launch.codeAddress);
-    const std::vector<std::uint64_t> outline{launch.codeWords, launch.registersPerThread};
+    // A kernel has its name to tell it from others, and a shader only its place.
+    const std::uint64_t place = launch.stage != isa::Stage::Compute ? launch.codeAddress : 0;
+    const std::vector<std::uint64_t> outline{launch.codeWords, launch.registersPerThread, place};
     const std::vector<std::uint64_t>& identity =
-        known != loaded.end() ? known->second.code : outline;
+        known != loaded.end() && place == 0 ? known->second.kernel.code : outline;
     const auto found = std::ranges::find(listings, identity, &Listing::identity);
     if (found != listings.end()) return *found;
 
     Listing& listing = listings.emplace_back();
     listing.identity = identity;
     listing.registers = launch.registersPerThread;
+    listing.stage = launch.stage;
     if (known != loaded.end()) describe(known->second, listing);
     return listing;
   }
@@ -126,20 +195,29 @@ class Profiler::Watcher {
 
   Gpu& gpu_;
   std::function<std::string()> symbol_;
+  std::function<report::FrameKind()> kind_;
   const ClockDomain& clock_;
   std::deque<SmWatcher> sms_;
   Series run_{kRunIntervals, {}};
   std::optional<Running> running_;
+  FrameDetail* frame_ = nullptr;  // the last to start, and its shaders
+  std::map<std::tuple<std::uint64_t, unsigned, isa::Stage>, Listing*> shaders_;
   Profile profile_;
 };
 
-Profiler::Profiler(Gpu& gpu, std::function<std::string()> symbol)
-    : watcher_(std::make_unique<Watcher>(gpu, std::move(symbol))) {}
+Profiler::Profiler(Gpu& gpu, std::function<std::string()> symbol,
+                   std::function<report::FrameKind()> kind)
+    : watcher_(std::make_unique<Watcher>(gpu, std::move(symbol), std::move(kind))) {}
 
 Profiler::~Profiler() = default;
 
-void Profiler::loaded(std::uint64_t address, const toolchain::Kernel& kernel) {
-  watcher_->loaded[address] = kernel;
+void Profiler::loaded(std::uint64_t address, const toolchain::Kernel& kernel,
+                      const toolchain::ShaderSource* source) {
+  watcher_->loaded[address] = {kernel, source != nullptr ? std::optional(*source) : std::nullopt};
+}
+
+void Profiler::drawn(std::string png) {
+  watcher_->drawn(std::move(png));
 }
 
 void Profiler::sample() {

@@ -10,7 +10,8 @@ namespace warploom {
 class Gpu;
 namespace toolchain {
 struct Kernel;
-}
+struct ShaderSource;
+}  // namespace toolchain
 }  // namespace warploom
 
 namespace warploom::profile {
@@ -19,13 +20,15 @@ namespace warploom::profile {
 class Profiler {
  public:
   // Before time passes. The GPU must not run once the profiler is gone. `symbol` is asked when a
-  // kernel starts.
-  Profiler(Gpu& gpu, std::function<std::string()> symbol);
+  // kernel starts, and `kind` when a frame does.
+  Profiler(Gpu& gpu, std::function<std::string()> symbol, std::function<report::FrameKind()> kind);
   Profiler(const Profiler&) = delete;
   Profiler& operator=(const Profiler&) = delete;
   ~Profiler();
 
-  void loaded(std::uint64_t address, const toolchain::Kernel& kernel);
+  void loaded(std::uint64_t address, const toolchain::Kernel& kernel,
+              const toolchain::ShaderSource* source);
+  void drawn(std::string png);
 
   // Between steps of the simulation, as often as detail is wanted.
   void sample();

@@ -39,33 +39,36 @@ SmWatcher::SmWatcher(Sm& sm) : sm_(sm) {
     for (const unsigned slot : isa::BitsOf(block.warps)) {
       if (slot >= warps_.size()) warps_.resize(slot + 1);
       warps_[slot] = {};
+      if (listings_) warps_[slot].listing = listings_(*block.launch);
     }
   });
   sm.watchInstructions(
       this, [this](const isa::Warp& warp, const isa::Decoded& decoded) { onIssue(warp, decoded); });
   // A miss of a constant operand spends the slot although nothing issues.
   sm.dispatcher().constants.sent.attach([this](const WarpOperation& operation) {
-    if (listing_ == nullptr) return;
-    issuer_ = &instructionOf(*operation.decoded);
+    if (!listings_) return;
+    issuer_ = &instructionOf(*operation.warp, *operation.decoded);
     isIssuing_ = true;
   });
   sm.dispatcher().occupied.attach(
       [this](const Occupations& occupations) { onOccupied(occupations); });
   // The LSU is kept full by the access that it works on, not by the last to join its queue.
   sm.lsu().sent.attach([this](const MemoryRequest&, const WarpOperation& operation) {
-    if (listing_ == nullptr) return;
+    if (!listings_) return;
     settleCycles();
-    holders_[indexOf(CyclesLsuBusy)] = &instructionOf(*operation.decoded);
+    const auto known = accesses_.find(operation.decoded);
+    holders_[indexOf(CyclesLsuBusy)] = known != accesses_.end() ? known->second : issuer_;
     if (cause_ == CyclesLsuBusy) culprit_ = holders_[indexOf(CyclesLsuBusy)];
   });
   sm.account().described.attach(
       [this](Cycle issuingUntil, Counter cause, unsigned) { onDescribed(issuingUntil, cause); });
 }
 
-void SmWatcher::chargeTo(Listing* listing) {
+void SmWatcher::chargeTo(Listings listings) {
   settleWork();
   settleCycles();
-  listing_ = listing;
+  listings_ = std::move(listings);
+  accesses_.clear();
   worker_ = issuer_ = slotOwner_ = culprit_ = nullptr;
   holders_.fill(nullptr);
 }
@@ -76,9 +79,10 @@ BusyCycles SmWatcher::busyCycles() {
 }
 
 void SmWatcher::onIssue(const isa::Warp& warp, const isa::Decoded& decoded) {
-  if (listing_ == nullptr) return;
+  if (!listings_) return;
   settleWork();
-  worker_ = issuer_ = &instructionOf(decoded);
+  worker_ = issuer_ = &instructionOf(warp, decoded);
+  if (decoded.unit == isa::Unit::Lsu) accesses_[&decoded] = issuer_;
   isIssuing_ = true;
 
   WarpHistory& history = warps_[warp.slot];
@@ -107,7 +111,7 @@ void SmWatcher::onDescribed(Cycle issuingUntil, Counter cause) {
   isIssuing_ = false;
   issuingUntil_ = issuingUntil;
   cause_ = cause;
-  culprit_ = listing_ != nullptr && cause != CyclesIdle ? culpritOf(cause) : nullptr;
+  culprit_ = listings_ && cause != CyclesIdle ? culpritOf(cause) : nullptr;
 }
 
 void SmWatcher::settleWork() {
@@ -143,8 +147,8 @@ void SmWatcher::settleBusy() {
   busySettled_ = now;
 }
 
-Instruction& SmWatcher::instructionOf(const isa::Decoded& decoded) {
-  Instruction& instruction = listing_->instructions[decoded.pc];
+Instruction& SmWatcher::instructionOf(const isa::Warp& warp, const isa::Decoded& decoded) {
+  Instruction& instruction = warps_[warp.slot].listing->instructions[decoded.pc];
   if (instruction.text.empty()) instruction.text = isa::disassemble(decoded.instruction);
   return instruction;
 }
@@ -170,16 +174,16 @@ Instruction* SmWatcher::culpritOf(Counter cause) {
 }
 
 Instruction* SmWatcher::awaitedBy(const WarpHistory& history, Counter cause) {
-  if (history.warp == nullptr) return &listing_->instructions[0];
+  if (history.warp == nullptr) return &history.listing->instructions[0];
   if (history.warp->finished()) return history.last;
   const isa::Pc pc = history.warp->path.pc;
-  const isa::Program& program = sm_.state().program;
+  const isa::Program& program = *history.warp->block->program;
   if (cause == CyclesFetch)
-    return program.contains(pc) ? &listing_->instructions[pc] : history.last;
+    return program.contains(pc) ? &history.listing->instructions[pc] : history.last;
   const isa::Decoded* next = program.find(pc);
   if (next == nullptr) return history.last;
   if (cause == CyclesConstantMiss && next->constantSource != isa::Decoded::kAbsent)
-    return &instructionOf(*next);
+    return &instructionOf(*history.warp, *next);
 
   Issue latest{history.last};  // as for a branch, a barrier or a fence
   for (const unsigned location : next->readsAndWrites) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <unordered_map>
 #include <vector>
 
 #include "platform/profile/profile.hpp"
@@ -12,12 +14,15 @@ namespace warploom::profile {
 // causes it, not to the one that waits: the one that holds the unit, or whose result is awaited.
 class SmWatcher {
  public:
+  // Asked as each block arrives, since an SM runs several shaders at once.
+  using Listings = std::function<Listing*(const isa::Launch&)>;
+
   explicit SmWatcher(Sm& sm);
   SmWatcher(const SmWatcher&) = delete;
   SmWatcher& operator=(const SmWatcher&) = delete;
 
-  // Brings the last listing up to date. What follows goes to this one, or if it is null, nowhere.
-  void chargeTo(Listing* listing);
+  // Brings the last listings up to date. What follows goes to these, or if they are null, nowhere.
+  void chargeTo(Listings listings);
 
   // Since time zero.
   BusyCycles busyCycles();
@@ -29,6 +34,7 @@ class SmWatcher {
     std::uint64_t order = 0;
   };
   struct WarpHistory {
+    Listing* listing = nullptr;
     const isa::Warp* warp = nullptr;  // null until it issues
     Instruction* last = nullptr;
     std::vector<Issue> writers;  // by Decoded::Location
@@ -42,13 +48,15 @@ class SmWatcher {
   void settleCycles();
   void settleBusy();
 
-  Instruction& instructionOf(const isa::Decoded& decoded);
+  Instruction& instructionOf(const isa::Warp& warp, const isa::Decoded& decoded);
   Instruction* culpritOf(Counter cause);
   Instruction* awaitedBy(const WarpHistory& history, Counter cause);
 
   Sm& sm_;
-  Listing* listing_ = nullptr;
+  Listings listings_;
   std::vector<WarpHistory> warps_;
+  // A store may leave the LSU when its warp's slot has gone to another shader.
+  std::unordered_map<const isa::Decoded*, Instruction*> accesses_;
   std::uint64_t issues_ = 0;
 
   Instruction* worker_ = nullptr;  // the counters have moved for it since they were `counted_`

@@ -32,12 +32,18 @@ scene::Scene load(const RenderOptions& options) {
   return scene;
 }
 
+int listFiles(const RenderOptions& options) {
+  for (const std::filesystem::path& file : load(options).files)
+    fmt::print("{}{}", file.string(), '\0');
+  return EXIT_SUCCESS;
+}
+
 int render(const RenderOptions& options, const report::RunOptions& run) {
   const scene::Scene scene = load(options);
   Renderer renderer(scene, run);
   int status = EXIT_SUCCESS;
   try {
-    const std::string png = scene::encodePng(renderer.draw());
+    const std::string png = renderer.draw(std::filesystem::path(options.scene).stem());
     report::writeWhole(options.output, [&](std::ostream& out) { out << png; });
   } catch (const std::exception& error) {
     say("error", error.what());
@@ -52,8 +58,9 @@ int render(const RenderOptions& options, const report::RunOptions& run) {
 int main(int argc, char** argv) {
   using namespace warploom::render;
   try {
-    return render(RenderOptions::fromArguments({argv + (argc > 0), argv + argc}),
-                  warploom::report::optionsFromEnvironment());
+    const auto options = RenderOptions::fromArguments({argv + (argc > 0), argv + argc});
+    if (options.output.empty()) return listFiles(options);
+    return render(options, warploom::report::optionsFromEnvironment());
   } catch (const std::exception& error) {
     say("error", error.what());
     return kOwnFailure;

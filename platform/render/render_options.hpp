@@ -11,6 +11,8 @@ namespace warploom::render {
 
 struct RenderOptions {
   std::string scene;
+  // Empty, for a sweep: draw nothing, and print the files that the scene reads, each ended by a
+  // NUL.
   std::string output = "frame.png";
   std::string size{};                     // as "1024x768"; empty: the scene's
   unsigned samples = 0;                   // 0: the scene's

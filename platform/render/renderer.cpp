@@ -40,7 +40,8 @@ Renderer::Renderer(const scene::Scene& scene, const report::RunOptions& options)
   });
 }
 
-scene::Image Renderer::draw() {
+std::string Renderer::draw(const std::string& name) {
+  announce(name);
   WlDevice* device = host_.device();
   WlRenderPacket packet = data_.packet;
   std::vector<std::uint8_t> surface(wlSurfaceBytes(packet.width, packet.height));
@@ -53,7 +54,21 @@ scene::Image Renderer::draw() {
   wlNoteNewCode(device);
   check(wlRender(device, &packet));
   check(wlRead(device, &image_, 0, surface.data(), surface.size()));
-  return imageOf(surface, packet.width, packet.height);
+  std::string png = scene::encodePng(imageOf(surface, packet.width, packet.height));
+  observers_.drawn(png);
+  return png;
+}
+
+void Renderer::announce(const std::string& name) {
+  observers_.recorder().announceScene(name);
+  for (const auto& [index, program] : data_.programs) {
+    const toolchain::ShaderSources& sources = scene_.programs[index];
+    const toolchain::LinkedShaders& shaders = program.shaders;
+    observers_.loaded(program.vertexCode, shaders.vertex.kernel, &sources.vertex);
+    if (shaders.geometry && sources.geometry)
+      observers_.loaded(program.geometryCode, shaders.geometry->kernel, &*sources.geometry);
+    observers_.loaded(program.fragmentCode, shaders.fragment.kernel, &sources.fragment);
+  }
 }
 
 // Whole large pages, which spare the TLBs.

@@ -15,11 +15,13 @@ class Renderer {
  public:
   Renderer(const scene::Scene& scene, const report::RunOptions& options);
 
-  scene::Image draw();
+  // `name` is the frame's in the reports. Returns the contents of a PNG file.
+  std::string draw(const std::string& name);
   // After draw(), however that ended: the summary and the files. False if one could not be written.
   [[nodiscard]] bool finish() { return observers_.finish(); }
 
  private:
+  void announce(const std::string& name);
   std::uint64_t allocate(WlBuffer& buffer, std::uint64_t bytes);
   [[nodiscard]] std::uint64_t scratchBytes();
   void supervise();

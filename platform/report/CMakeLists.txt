@@ -7,6 +7,10 @@ warploom_library(statistics
     diagnosis.cpp
     environment.cpp
     figures.cpp
+    frame_diagnosis.cpp
+    frame_figures.cpp
+    frame_profile.cpp
+    frame_rows.cpp
     kernel_choice.cpp
     kernel_profile.cpp
     names.cpp

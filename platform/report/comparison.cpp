@@ -22,7 +22,11 @@ struct Pair {
   const SavedKernel* a;
   const SavedKernel* b;
 
-  [[nodiscard]] const std::string& name() const { return (a != nullptr ? a : b)->name; }
+  [[nodiscard]] bool isFrame() const { return (a != nullptr ? a : b)->isFrame; }
+  [[nodiscard]] std::string name() const {
+    if (a == nullptr || b == nullptr) return (a != nullptr ? a : b)->name;
+    return a->name == b->name ? a->name : a->name + " / " + b->name;
+  }
   [[nodiscard]] bool didTheSameWork() const {
     if (a == nullptr || b == nullptr || !a->isComplete || !b->isComplete) return false;
     return a->timedLaunches == b->timedLaunches &&
@@ -34,11 +38,17 @@ struct Pair {
     if (!a->isComplete || !b->isComplete) return "cut short";
     if (a->timedLaunches == 0 || b->timedLaunches == 0) return "not timed";
     if (a->timedLaunches == b->timedLaunches) return "";
-    return fmt::format("{} launches against {}", a->timedLaunches, b->timedLaunches);
+    return fmt::format("{} {} against {}", a->timedLaunches, isFrame() ? "frames" : "launches",
+                       b->timedLaunches);
   }
 };
 
 std::vector<Pair> pairsOf(const SavedRun& a, const SavedRun& b) {
+  // Two scenes can be compared, whatever they are called.
+  const auto isOneFrame = [](const SavedRun& run) {
+    return run.kernels.size() == 1 && run.kernels.front().isFrame;
+  };
+  if (isOneFrame(a) && isOneFrame(b)) return {{&a.kernels.front(), &b.kernels.front()}};
   const auto find = [](const SavedRun& run, const std::string& name) {
     const auto found = std::ranges::find(run.kernels, name, &SavedKernel::name);
     return found != run.kernels.end() ? &*found : nullptr;
@@ -73,7 +83,10 @@ std::string times(double ratio) {
 
 std::string speedUps(const std::vector<Pair>& pairs) {
   if (pairs.empty()) return "Neither run launched a kernel.\n";
-  Table table{{"kernel", "time in A", "time in B", "speed-up", "energy B/A (estimate)"}};
+  const char* subject = std::ranges::none_of(pairs, &Pair::isFrame)  ? "kernel"
+                        : std::ranges::all_of(pairs, &Pair::isFrame) ? "frame"
+                                                                     : "kernel or frame";
+  Table table{{subject, "time in A", "time in B", "speed-up", "energy B/A (estimate)"}};
   const auto addTimes = [&](const std::string& name, const SavedKernel& a, const SavedKernel& b) {
     table.push_back({name, duration(a.timeNs), duration(b.timeNs), times(a.timeNs / b.timeNs),
                      a.joules > 0 && b.joules > 0 ? times(b.joules / a.joules) : "-"});
@@ -139,6 +152,8 @@ std::vector<Move> largestMoves(const Pair& pair, bool ofIssueSlots) {
     const auto other = pair.b->counters.find(name);
     if (other == pair.b->counters.end() || other->second == a) continue;
     if (name.starts_with("cycles_") != ofIssueSlots) continue;
+    // A frame's figures have these already.
+    if (pair.isFrame() && name.starts_with("dram_") && name.ends_with("_bytes")) continue;
     const double b = other->second;
     moves.push_back(
         {name, a, b, std::abs(ofIssueSlots ? b - a : std::log((b + floor) / (a + floor)))});
@@ -148,9 +163,32 @@ std::vector<Move> largestMoves(const Pair& pair, bool ofIssueSlots) {
   return moves;
 }
 
+// Each prefix names one figure, or a group of them.
+void addFrameFigures(Table& table, const Pair& pair) {
+  const auto whole = [](double value) { return fmt::format("{:.0f}", value); };
+  const std::pair<const char*, std::string (*)(double)> groups[] = {{"width", whole},
+                                                                    {"height", whole},
+                                                                    {"samples", whole},
+                                                                    {"overdraw", threeDigits},
+                                                                    {"vertex_reuse", threeDigits},
+                                                                    {"quad_efficiency", percent},
+                                                                    {"dram_bytes", byteCount},
+                                                                    {"busy_share", percent}};
+  for (const auto& [prefix, show] : groups) {
+    for (const auto& [name, a] : pair.a->figures) {
+      const auto other = pair.b->figures.find(name);
+      if (!name.starts_with(prefix) || other == pair.b->figures.end()) continue;
+      const double b = other->second;
+      if (show(a) != show(b))
+        table.push_back({"  " + name, show(a), show(b), a > 0 ? times(b / a) : "-"});
+    }
+  }
+}
+
 std::string movedCounters(const Pair& pair) {
   const std::string name = shortened(pair.name(), kNameWidth);
   Table table{{name, "A", "B", "B/A"}};
+  addFrameFigures(table, pair);
   for (const bool ofIssueSlots : {true, false}) {
     for (const auto& [counter, a, b, weight] : largestMoves(pair, ofIssueSlots)) {
       table.push_back({"  " + counter, quantity(a), quantity(b), a > 0 ? times(b / a) : "-"});

@@ -6,7 +6,8 @@
 
 namespace warploom::report {
 
-// B against A: each kernel's speed-up, the keys that differ, and the counters that moved most.
+// B against A: each kernel's or frame's speed-up, the keys that differ, and the figures and
+// counters that moved most.
 std::string comparisonOf(const SavedRun& a, const SavedRun& b);
 
 }  // namespace warploom::report

@@ -69,6 +69,10 @@ CostParts joulesOf(const Activity& activity, const Config& config) {
       count(InstructionCacheHits, InstructionCacheMisses, ConstantCacheHits, ConstantCacheMisses,
             ConstantL2Hits, ConstantL2Misses, ConstantL3Hits, ConstantL3Misses, TextureL1Hits,
             TextureL1Misses, TextureL2Hits, TextureL2Misses, L2Hits, L2Misses, TlbHits, TlbMisses);
+  // Nothing tells whose rows were opened, so a competing CPU has its share of them by bytes.
+  const double dramBytes = ownDramBytes(activity.counters);
+  const double activates =
+      count(DramActivates) * ratio(dramBytes, count(DramReadBytes, DramWriteBytes)).value_or(1);
   return {{"instructions", onChip * (count(WarpInstructions) * each.instruction +
                                      count(ThreadInstructions) * each.lane)},
           {"arithmetic",
@@ -77,8 +81,7 @@ CostParts joulesOf(const Activity& activity, const Config& config) {
           {"caches", onChip * lookUps * each.lookUp},
           {"texture_units", onChip * count(TexturePasses) * each.texturePass},
           {"crossbar", onChip * count(CrossbarBytes) * each.crossbarByte},
-          {"dram", kPico * (count(DramReadBytes, DramWriteBytes) * each.dramByte +
-                            count(DramActivates) * each.activate)},
+          {"dram", kPico * (dramBytes * each.dramByte + activates * each.activate)},
           {"link", kPico * count(LinkBytesToDevice, LinkBytesToHost) * each.linkByte},
           {"standing", standingWatts(config) * nanosecondsOf(activity.cycles, config) * kNano}};
 }

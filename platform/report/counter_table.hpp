@@ -22,6 +22,11 @@ struct CounterInfo {
   [[nodiscard]] bool isModelledIn(Mode mode) const {
     return mode == Mode::Timed || modes == Modes::Both;
   }
+  // No kernel moves it.
+  [[nodiscard]] bool isOfFrames() const {
+    return counter >= Counter::Draws ||
+           (counter >= Counter::DramVertexBytes && counter <= Counter::DramBinBytes);
+  }
 };
 
 // Every counter, in the order of its enumeration.

@@ -58,8 +58,15 @@ Remarks onInstructions(const KernelProfile& kernel, const Config& config) {
 
 Remarks onMemory(const KernelProfile& kernel, const Config& config) {
   const Figures& figures = kernel.figures;
-  const double load = figures.dramGbPerSecond.value_or(0) / peaksOf(config).dramGbPerSecond;
+  const Counters& counters = kernel.activity.counters;
+  const double bytes = counters[DramReadBytes] + counters[DramWriteBytes];
+  const double load =
+      ratio(bytes, figures.timeNs.value_or(0) * peaksOf(config).dramGbPerSecond).value_or(0);
   Remarks remarks{fmt::format("DRAM runs at {} of its peak", percent(load))};
+  if (counters[DramCpuBytes] != 0) {
+    remarks.push_back(
+        fmt::format("{} of that is the CPU's", percent(counters[DramCpuBytes] / bytes)));
+  }
   if (figures.coalescing.value_or(1) < kPoorShare) {
     remarks.push_back(fmt::format("poor coalescing moves {:.1f} bytes for each one asked for",
                                   1 / *figures.coalescing));

@@ -12,10 +12,6 @@ using enum Counter;
 constexpr double kFlopsPerMad = 2;
 constexpr double kTransfersPerClock = 2;
 
-Figure ratio(double part, double whole) {
-  return whole > 0 ? Figure(part / whole) : std::nullopt;
-}
-
 Figure imbalanceOf(const std::vector<PartitionTraffic>& partitions) {
   std::uint64_t most = 0;
   std::uint64_t all = 0;
@@ -27,6 +23,15 @@ Figure imbalanceOf(const std::vector<PartitionTraffic>& partitions) {
 }
 
 }  // namespace
+
+Figure ratio(double part, double whole) {
+  return whole > 0 ? Figure(part / whole) : std::nullopt;
+}
+
+std::uint64_t ownDramBytes(const Counters& counters) {
+  const std::uint64_t all = counters[DramReadBytes] + counters[DramWriteBytes];
+  return all - std::min(all, counters[DramCpuBytes]);
+}
 
 Peaks peaksOf(const Config& config) {
   const Config::Sm& sm = config.sm;
@@ -49,7 +54,7 @@ Figures figuresOf(const Activity& activity, const Config& config, Mode mode) {
   figures.timeNs = ns;
   figures.fp32Gflops = ratio(c[Fp32Operations], ns);
   figures.fp64Gflops = ratio(c[Fp64Operations], ns);
-  figures.dramGbPerSecond = ratio(c[DramReadBytes] + c[DramWriteBytes], ns);
+  figures.dramGbPerSecond = ratio(ownDramBytes(c), ns);
   figures.joules = sumOf(joulesOf(activity, config));
   figures.watts = ratio(*figures.joules * 1e9, ns);
   figures.partitionImbalance = imbalanceOf(activity.partitions);

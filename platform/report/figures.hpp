@@ -18,11 +18,16 @@ Peaks peaksOf(const Config& config);
 // Empty if the mode does not model it, or if it would be a share of nothing.
 using Figure = std::optional<double>;
 
+Figure ratio(double part, double whole);
+
+// Read and written, without the CPU's competing traffic.
+std::uint64_t ownDramBytes(const Counters& counters);
+
 struct Figures {
   Figure timeNs;
   Figure fp32Gflops;
   Figure fp64Gflops;
-  Figure dramGbPerSecond;
+  Figure dramGbPerSecond;        // the GPU's own
   Figure partitionImbalance;     // the busiest partition's traffic over the mean
   Figure achievedOccupancy;      // resident warps over the warp slots of SMs that have a block
   Figure coalescing;             // bytes asked for over bytes moved

@@ -8,16 +8,6 @@
 namespace warploom::report {
 namespace {
 
-void add(Activity& sum, const Activity& part) {
-  sum.cycles += part.cycles;
-  sum.counters += part.counters;
-  sum.partitions.resize(part.partitions.size());
-  for (std::size_t i = 0; i < part.partitions.size(); ++i) {
-    sum.partitions[i].readBytes += part.partitions[i].readBytes;
-    sum.partitions[i].writeBytes += part.partitions[i].writeBytes;
-  }
-}
-
 std::uint64_t sizeOf(const LaunchRecord& launch) {
   return launch.activity.counters[Counter::WarpInstructions];
 }
@@ -28,7 +18,7 @@ void add(KernelProfile& profile, const LaunchRecord& launch) {
   if (profile.largest == nullptr || sizeOf(launch) > sizeOf(*profile.largest)) {
     profile.largest = &launch;
   }
-  add(profile.activity, launch.activity);
+  profile.activity += launch.activity;
 }
 
 }  // namespace

@@ -7,9 +7,11 @@
 #include <deque>
 #include <optional>
 
+#include "platform/report/frame_figures.hpp"
 #include "platform/report/names.hpp"
 #include "platform/report/progress_line.hpp"
 #include "platform/report/text.hpp"
+#include "tlm/base/render_job.hpp"
 #include "tlm/gpu.hpp"
 
 namespace warploom::report {
@@ -41,6 +43,8 @@ class Recorder::Watcher {
     gpu.kernelStarted().attach([this](const isa::Launch& launch) { begin(launch); });
     gpu.kernelFinished().attach(
         [this](const isa::Launch&, const isa::Fault& fault) { end(fault); });
+    gpu.frameStarted().attach([this](const RenderJob& job) { begin(job.packet); });
+    gpu.frameFinished().attach([this](const RenderJob& job) { end(job); });
   }
 
   const RunRecord& close(const Verdicts& verdicts) {
@@ -57,8 +61,14 @@ class Recorder::Watcher {
 
   void showProgress() {
     if (!atStart_ || !progress_.isDue()) return;
-    const LaunchRecord& launch = run_.launches.back();
     const Counters done = gpu_.counters().total - atStart_->total;
+    if (isDrawing_) {
+      progress_.show(fmt::format("{}: {} primitives, {} fragments", lastFrame().name,
+                                 quantity(done[Counter::AssembledPrimitives]),
+                                 quantity(done[Counter::RasterisedFragments])));
+      return;
+    }
+    const LaunchRecord& launch = run_.launches.back();
     progress_.show(fmt::format("launch {}, {}: {} of {} blocks, {} instructions",
                                run_.launches.size(), readableName(launch.notes.name),
                                done[Counter::Blocks], launch.grid.volume(),
@@ -66,13 +76,20 @@ class Recorder::Watcher {
   }
 
   [[nodiscard]] const LaunchRecord& lastLaunch() const { return run_.launches.back(); }
+  [[nodiscard]] const FrameRecord& lastFrame() const { return run_.frames.back(); }
+  void announceScene(std::string name) { run_.sceneName = std::move(name); }
 
   std::deque<LaunchNotes> announced;
 
  private:
+  std::uint64_t startCounting(bool isDrawing) {
+    if (atStart_) takeActivity();  // a reset ended the last kernel or frame
+    isDrawing_ = isDrawing;
+    return atStart_.emplace(gpu_.counters()).shaderCycles;
+  }
+
   void begin(const isa::Launch& launch) {
-    if (atStart_) takeActivity();  // a reset ended the last kernel
-    atStart_ = gpu_.counters();
+    const std::uint64_t startCycle = startCounting(false);
     LaunchRecord& record = run_.launches.emplace_back();
     record.notes.name = fmt::format("kernel@{:#x}", launch.codeAddress);  // unless announced
     if (!announced.empty()) {
@@ -85,7 +102,7 @@ class Recorder::Watcher {
     record.sharedBytes = launch.sharedBytes;
     record.localBytes = launch.localBytesPerThread;
     record.mode = gpu_.mode();
-    record.startCycle = atStart_->shaderCycles;
+    record.startCycle = startCycle;
     showProgress();
   }
 
@@ -97,14 +114,44 @@ class Recorder::Watcher {
     if (announced.empty() || fault) progress_.erase();
   }
 
+  void begin(const WlRenderPacket& packet) {
+    const std::uint64_t startCycle = startCounting(true);
+    FrameRecord& record = run_.frames.emplace_back();
+    record.name =
+        run_.sceneName.empty() ? fmt::format("frame@{:#x}", packet.draws) : run_.sceneName;
+    record.width = packet.width;
+    record.height = packet.height;
+    record.samples = packet.samples;
+    record.mode = gpu_.mode();
+    record.startCycle = startCycle;
+  }
+
+  void end(const RenderJob& job) {
+    takeActivity();
+    FrameRecord& record = run_.frames.back();
+    record.ended = !job.isAborted;
+    record.fault = job.fault;
+    if (job.refusal != WL_FAULT_NONE)
+      record.refusal = job.refusal == WL_FAULT_BINS_FULL ? "bins_full" : "bad_draw";
+    if (job.reason != nullptr) record.reason = job.reason;
+    progress_.erase();
+  }
+
   void takeActivity() {
-    run_.launches.back().activity = activityBetween(*atStart_, gpu_.counters());
+    GpuCounters now = gpu_.counters();
+    (isDrawing_ ? run_.frames.back().activity : run_.launches.back().activity) =
+        activityBetween(*atStart_, now);
+    if (isDrawing_) {
+      for (std::size_t i = 0; i < now.sms.size(); ++i) now.sms[i] = now.sms[i] - atStart_->sms[i];
+      run_.frames.back().shading = shadingCyclesOf(now.sms);
+    }
     atStart_.reset();
   }
 
   Gpu& gpu_;
   RunRecord run_;
-  std::optional<GpuCounters> atStart_;  // of the kernel that is running
+  std::optional<GpuCounters> atStart_;  // of the kernel or frame that is running
+  bool isDrawing_ = false;
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
   ProgressLine progress_;
 };
@@ -126,6 +173,14 @@ void Recorder::withdrawLast() {
 
 void Recorder::withdrawAll() {
   watcher_->announced.clear();
+}
+
+void Recorder::announceScene(std::string name) {
+  watcher_->announceScene(std::move(name));
+}
+
+const FrameKind& Recorder::frameKind() const {
+  return watcher_->lastFrame();
 }
 
 std::string Recorder::kernelName() const {

@@ -29,6 +29,12 @@ class Recorder {
   void withdrawLast();
   void withdrawAll();
 
+  // For a run that only draws this scene. Otherwise a frame is named after the address of its
+  // draws.
+  void announceScene(std::string name);
+  // Of the frame that started last.
+  [[nodiscard]] const FrameKind& frameKind() const;
+
   // Of the kernel that started last, as people read it.
   [[nodiscard]] std::string kernelName() const;
   // The same, as LaunchNotes has it.

@@ -25,6 +25,17 @@ struct Activity {
   std::uint64_t cycles = 0;  // of the shader clock
   Counters counters;
   std::vector<PartitionTraffic> partitions;
+
+  Activity& operator+=(const Activity& other) {
+    cycles += other.cycles;
+    counters += other.counters;
+    partitions.resize(other.partitions.size());
+    for (std::size_t i = 0; i < partitions.size(); ++i) {
+      partitions[i].readBytes += other.partitions[i].readBytes;
+      partitions[i].writeBytes += other.partitions[i].writeBytes;
+    }
+    return *this;
+  }
 };
 
 struct LaunchRecord {
@@ -44,6 +55,36 @@ struct LaunchRecord {
   [[nodiscard]] BlockDemand demand() const {
     return {static_cast<unsigned>(block.volume()), registersPerThread, sharedBytes};
   }
+};
+
+// Frames that are alike in these are shown together.
+struct FrameKind {
+  std::string name;
+  unsigned width = 0;
+  unsigned height = 0;
+  unsigned samples = 1;
+  Mode mode = Mode::Timed;
+
+  auto operator<=>(const FrameKind&) const = default;
+};
+
+// Shader cycles in which an SM issued or its units were full, summed over the SMs.
+struct ShadingCycles {
+  double vertex = 0;  // and geometry
+  double pixel = 0;
+};
+
+struct FrameRecord : FrameKind {
+  std::uint64_t startCycle = 0;
+  Activity activity;
+  ShadingCycles shading;
+  bool ended = false;   // false if an abort or a reset stopped it, or the run stopped first
+  isa::Fault fault;     // in a shader's, block.x is the draw and block.y the isa::Stage
+  std::string refusal;  // "bad_draw" or "bins_full", at fault.address; or else empty
+  std::string reason;   // of a bad draw
+
+  [[nodiscard]] bool hasFailed() const { return fault || !refusal.empty(); }
+  [[nodiscard]] bool isComplete() const { return ended && !hasFailed(); }
 };
 
 struct HostUsage {
@@ -81,6 +122,11 @@ struct RunRecord {
   std::optional<RtlRecord> rtl;
   std::optional<CheckRecord> check{};
   bool isPartial = false;  // a signal or --max-cycles ended the run before the program did
+  std::vector<FrameRecord> frames{};
+  std::string sceneName{};  // under `warploom render`
+
+  [[nodiscard]] bool isOfFrames() const { return !frames.empty() || !sceneName.empty(); }
+  [[nodiscard]] bool isOfKernels() const { return !launches.empty() || !isOfFrames(); }
 };
 
 }  // namespace warploom::report

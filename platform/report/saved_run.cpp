@@ -14,8 +14,21 @@ namespace {
 
 using Json = nlohmann::json;
 
+void addFigures(SavedKernel& frames, const Json& object, const std::string& prefix) {
+  for (const auto& field : object.items()) {
+    if (field.value().is_number()) {
+      const double value = field.value().get<double>();
+      double& mean = frames.figures.try_emplace(prefix + field.key(), value).first->second;
+      mean += (value - mean) / frames.launches;
+    } else if (field.value().is_object() && prefix.empty() && field.key() != "counters") {
+      addFigures(frames, field.value(), field.key() + '.');
+    }
+  }
+}
+
 void add(SavedKernel& kernel, const Json& launch) {
   ++kernel.launches;
+  if (kernel.isFrame) addFigures(kernel, launch, "");
   kernel.isComplete = kernel.isComplete && launch.at("completed").get<bool>();
   if (!launch.at("time_ns").is_null()) {
     if (kernel.timedLaunches++ == 0) kernel.counters.clear();
@@ -37,14 +50,15 @@ std::string textOf(const Json& value) {
 // Each launch is dropped once it is counted: many thousands would take gigabytes.
 Json parseFolding(std::istream& in, std::vector<SavedKernel>& kernels) {
   std::map<std::string, std::size_t> positions;
-  bool isInKernels = false;
+  Json list;
   Json rest = Json::parse(in, [&](int depth, Json::parse_event_t event, const Json& parsed) {
-    if (depth == 1 && event == Json::parse_event_t::key) isInKernels = parsed == "kernels";
-    if (!isInKernels || depth != 2 || event != Json::parse_event_t::object_end) return true;
+    if (depth == 1 && event == Json::parse_event_t::key) list = parsed;
+    if (depth != 2 || event != Json::parse_event_t::object_end) return true;
+    if (list != "kernels" && list != "frames") return true;
     const auto name = parsed.at("name").get<std::string>();
     const auto [position, isNew] =
         positions.try_emplace(parsed.value("symbol", name), kernels.size());
-    if (isNew) kernels.push_back({name});
+    if (isNew) kernels.push_back({.name = name, .isFrame = list == "frames"});
     add(kernels[position->second], parsed);
     return false;
   });

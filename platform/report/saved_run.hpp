@@ -9,6 +9,7 @@
 
 namespace warploom::report {
 
+// Or the frames of one name, of which each counts as a launch.
 struct SavedKernel {
   std::string name;  // an overloaded one is followed by its symbol
   std::size_t launches = 0;
@@ -18,6 +19,9 @@ struct SavedKernel {
   double timeNs = 0;
   double joules = 0;
   std::map<std::string, double> counters{};
+  bool isFrame = false;
+  // The means over its frames of their numbers, as in "overdraw" and "busy_share.dram".
+  std::map<std::string, double> figures{};
 };
 
 struct SavedRun {
@@ -25,7 +29,7 @@ struct SavedRun {
   bool isPartial = false;
   double areaMm2 = 0;
   std::map<std::string, std::string> config;  // each key's value, as --set takes it
-  std::vector<SavedKernel> kernels;           // in the order of their first launches
+  std::vector<SavedKernel> kernels;           // in the order of their first launches; then frames
 };
 
 // From a file, or from the stats.json of a sweep's point. Throws std::runtime_error, which names

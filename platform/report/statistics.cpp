@@ -1,12 +1,13 @@
 #include "platform/report/statistics.hpp"
 
+#include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 #include <ostream>
 
 #include "platform/report/cost.hpp"
 #include "platform/report/counter_table.hpp"
-#include "platform/report/figures.hpp"
+#include "platform/report/frame_figures.hpp"
 #include "platform/report/names.hpp"
 #include "platform/report/text.hpp"
 #include "tlm/config/keys.hpp"
@@ -78,9 +79,12 @@ Json toJson(const std::vector<PartitionTraffic>& partitions) {
   return list;
 }
 
-Json toJson(const Counters& counters, Mode mode) {
+enum class Subject : std::uint8_t { Kernel, Any };
+
+Json toJson(const Counters& counters, Mode mode, Subject subject) {
   Json object;
   for (const CounterInfo& info : counterTable()) {
+    if (subject == Subject::Kernel && info.isOfFrames()) continue;
     if (info.isModelledIn(mode)) object[std::string(info.name)] = counters[info.counter];
   }
   return object;
@@ -92,7 +96,8 @@ Json toJson(const CostParts& parts) {
   return object;
 }
 
-Json toJson(const Activity& activity, const Config& config, Mode mode) {
+Json toJson(const Activity& activity, const Config& config, Mode mode,
+            Subject subject = Subject::Any) {
   const bool timed = mode == Mode::Timed;
   const Figures figures = figuresOf(activity, config, mode);
   return {{"time_ns", toJson(figures.timeNs)},
@@ -113,7 +118,7 @@ Json toJson(const Activity& activity, const Config& config, Mode mode) {
           {"estimated_watts", toJson(figures.watts)},
           {"estimated_joules_by_part", timed ? toJson(joulesOf(activity, config)) : Json()},
           {"partitions", timed ? toJson(activity.partitions) : Json()},
-          {"counters", toJson(activity.counters, mode)}};
+          {"counters", toJson(activity.counters, mode, subject)}};
 }
 
 Json toJson(const LaunchRecord& launch, const RunOptions& options) {
@@ -136,7 +141,60 @@ Json toJson(const LaunchRecord& launch, const RunOptions& options) {
       {"completed", launch.ended && !launch.fault},
       {"fault", toJson(launch.fault)},
       {"start_ns", timed ? Json(nanosecondsOf(launch.startCycle, options.config)) : Json()}};
-  object.update(toJson(launch.activity, options.config, launch.mode));
+  object.update(toJson(launch.activity, options.config, launch.mode, Subject::Kernel));
+  return object;
+}
+
+Json toJson(const SmUse& use) {
+  return {
+      {"vertex", use.vertex}, {"pixel", use.pixel}, {"waiting", use.waiting}, {"idle", use.idle}};
+}
+
+Json faultOf(const FrameRecord& frame) {
+  const isa::Fault& fault = frame.fault;
+  if (!frame.hasFailed()) return nullptr;
+  if (!frame.refusal.empty())
+    return {{"kind", frame.refusal}, {"address", fault.address}, {"reason", frame.reason}};
+  Json object{
+      {"kind", nameOf(fault.kind)}, {"address", fault.address}, {"is_write", fault.isWrite}};
+  if (static_cast<isa::Stage>(fault.block.y) == isa::Stage::Compute) return object;
+  constexpr std::array kShaders{"", "vertex", "geometry", "fragment"};
+  object.update({{"draw", fault.block.x},
+                 {"shader", kShaders.at(fault.block.y)},
+                 {"code_offset", fault.pc * sizeof(std::uint64_t)},
+                 {"sm", fault.sm}});
+  return object;
+}
+
+Json toJson(const FrameRecord& frame, const RunOptions& options) {
+  const bool timed = options.mode == Mode::Timed;
+  const FrameFigures figures = figuresOf(frame, options.config);
+  Json traffic;
+  for (const TrafficKind& kind : figures.traffic) traffic[std::string(kind.name)] = kind.bytes;
+  Json stages;
+  for (const StageLoad& stage : figures.stages) stages[std::string(stage.name)] = stage.busyShare;
+  Json object{
+      {"name", frame.name},
+      {"mode", nameOf(frame.mode)},
+      {"width", frame.width},
+      {"height", frame.height},
+      {"samples", frame.samples},
+      {"pipeline", options.config.graphics.pipeline},
+      {"completed", frame.isComplete()},
+      {"fault", faultOf(frame)},
+      {"start_ns", timed ? Json(nanosecondsOf(frame.startCycle, options.config)) : Json()},
+      {"frames_per_s", toJson(figures.framesPerSecond)},
+      {"gpixels_per_s", toJson(figures.gigapixelsPerSecond)},
+      {"mtriangles_per_s", toJson(figures.megatrianglesPerSecond)},
+      {"overdraw", toJson(figures.overdraw)},
+      {"vertex_reuse", toJson(figures.vertexReuse)},
+      {"quad_efficiency", toJson(figures.quadEfficiency)},
+      {"binning_share", toJson(figures.binningShare)},
+      {"dram_bytes", traffic.is_null() ? Json() : Json(ownDramBytes(frame.activity.counters))},
+      {"dram_bytes_by_kind", traffic},
+      {"busy_share", stages},
+      {"sm_share", figures.smUse ? toJson(*figures.smUse) : Json()}};
+  object.update(toJson(frame.activity, options.config, frame.mode));
   return object;
 }
 
@@ -163,9 +221,21 @@ std::string indented(const Json& value, const std::string& margin) {
   return boost::replace_all_copy(text, "\n", "\n" + margin);
 }
 
+// One at a time: as a single document, many thousands would take gigabytes.
+template <class Record>
+void writeList(std::ostream& out, const char* name, const std::vector<Record>& records,
+               const RunOptions& options) {
+  out << "  \"" << name << "\": [";
+  const char* separator = "";
+  for (const Record& record : records) {
+    out << separator << "\n    " << indented(toJson(record, options), "    ");
+    separator = ",";
+  }
+  out << "\n  ]";
+}
+
 }  // namespace
 
-// The launches go out one at a time: as a single document, many thousands would take gigabytes.
 void writeStatistics(std::ostream& out, const RunRecord& run) {
   const RunOptions& options = run.options;
   const CostParts area = areaMm2Of(options.config);
@@ -185,13 +255,10 @@ void writeStatistics(std::ostream& out, const RunRecord& run) {
   for (const auto& member : members.items()) {
     out << "  \"" << member.key() << "\": " << indented(member.value(), "  ") << ",\n";
   }
-  out << "  \"kernels\": [";
-  const char* separator = "";
-  for (const LaunchRecord& launch : run.launches) {
-    out << separator << "\n    " << indented(toJson(launch, options), "    ");
-    separator = ",";
-  }
-  out << "\n  ]\n}\n";
+  writeList(out, "kernels", run.launches, options);
+  out << ",\n";
+  writeList(out, "frames", run.frames, options);
+  out << "\n}\n";
 }
 
 }  // namespace warploom::report

@@ -1,12 +1,12 @@
 #include "platform/report/summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
 
 #include "platform/report/diagnosis.hpp"
-#include "platform/report/kernel_profile.hpp"
+#include "platform/report/frame_diagnosis.hpp"
 #include "platform/report/summary_rows.hpp"
 #include "platform/report/text.hpp"
 
@@ -15,41 +15,46 @@ namespace {
 
 constexpr std::size_t kLabelWidth = 26;
 constexpr std::size_t kGap = 2;
-constexpr std::size_t kKernelsPerTable = 3;
+constexpr std::size_t kColumnsPerTable = 3;
 
-using Kernels = std::span<const KernelProfile>;
-using Line = std::vector<std::string>;  // a label, then a cell for each kernel
+using Line = std::vector<std::string>;  // a label, then a cell for each kernel or frame
+
+template <class Record>
+std::string timeIn(const std::vector<Record>& records, const Config& config) {
+  std::uint64_t cycles = 0;
+  for (const Record& record : records) {
+    if (record.mode == Mode::Timed) cycles += record.activity.cycles;
+  }
+  return duration(nanosecondsOf(cycles, config));
+}
 
 std::string heading(const RunRecord& run) {
   const Config& config = run.options.config;
   const std::string chip =
       fmt::format("warploom: {} ({} at {:g} MHz), {}", config.device.name,
-                  counted(config.smCount(), "SM", "SMs"), config.clock.shaderMhz,
-                  counted(run.launches.size(), "launch", "launches"));
-  const bool isMixed = !run.options.timedKernels.empty();
-  if (run.options.mode == Mode::Fast && !isMixed) return chip + ", fast mode: no time is modelled";
-
-  std::size_t timed = 0;
-  std::uint64_t kernelCycles = 0;
-  for (const LaunchRecord& launch : run.launches) {
-    if (launch.mode != Mode::Timed) continue;
-    ++timed;
-    kernelCycles += launch.activity.cycles;
+                  counted(config.smCount(), "SM", "SMs"), config.clock.shaderMhz, workOf(run));
+  if (!run.options.timedKernels.empty()) {
+    return fmt::format("{}, {} in the {} timed", chip, timeIn(run.launches, config),
+                       std::ranges::count(run.launches, Mode::Timed, &LaunchRecord::mode));
   }
-  const std::string inKernels = duration(nanosecondsOf(kernelCycles, config));
-  if (isMixed) return fmt::format("{}, {} in the {} timed", chip, inKernels, timed);
-  return fmt::format("{}, {} in kernels, {} in all", chip, inKernels,
-                     duration(nanosecondsOf(run.total.cycles, config)));
+  if (run.options.mode == Mode::Fast) return chip + ", fast mode: no time is modelled";
+
+  std::string text = chip;
+  if (run.isOfKernels()) text += fmt::format(", {} in kernels", timeIn(run.launches, config));
+  if (run.isOfFrames()) text += fmt::format(", {} drawing", timeIn(run.frames, config));
+  return fmt::format("{}, {} in all", text, duration(nanosecondsOf(run.total.cycles, config)));
 }
 
-std::vector<Line> linesOf(Kernels kernels, const std::vector<SummaryRow>& rows) {
+template <class Profile>
+std::vector<Line> linesOf(std::span<const Profile> profiles,
+                          const std::vector<SummaryRow<Profile>>& rows) {
   std::vector<Line> lines{{""}};
-  for (const KernelProfile& kernel : kernels) lines.front().push_back(kernel.name);
-  for (const SummaryRow& row : rows) {
+  for (const Profile& profile : profiles) lines.front().push_back(profile.name);
+  for (const SummaryRow<Profile>& row : rows) {
     Line line{row.label};
     bool saysSomething = false;
-    for (const KernelProfile& kernel : kernels) {
-      const std::string cell = row.cell(kernel);
+    for (const Profile& profile : profiles) {
+      const std::string cell = row.cell(profile);
       saysSomething |= !cell.empty();
       line.push_back(cell.empty() ? std::string(row.blank) : cell);
     }
@@ -78,11 +83,12 @@ std::string layOut(const std::vector<Line>& lines) {
   return text;
 }
 
-std::string diagnoses(Kernels kernels, const Config& config) {
+template <class Profile>
+std::string diagnoses(std::span<const Profile> profiles, const Config& config) {
   std::string text;
-  for (const KernelProfile& kernel : kernels) {
-    // The counters of a kernel that was cut short say nothing of its speed.
-    if (kernel.cutShort == 0) text += wrapped(diagnosisOf(kernel, config), kSummaryWidth);
+  for (const Profile& profile : profiles) {
+    // The counters of what was cut short say nothing of its speed.
+    if (profile.cutShort == 0) text += wrapped(diagnosisOf(profile, config), kSummaryWidth);
   }
   return text.empty() ? text : '\n' + text;
 }
@@ -117,24 +123,42 @@ std::string checkParagraph(const CheckRecord& check) {
       kSummaryWidth);
 }
 
-std::string tablesOf(const RunRecord& run, Mode mode) {
-  const std::vector<KernelProfile> profiles = profilesOf(run, mode);
-  const std::vector<SummaryRow> rows = summaryRows(run.options.config, mode);
+template <class Profile>
+std::string tablesOf(const std::vector<Profile>& all, const std::vector<SummaryRow<Profile>>& rows,
+                     const Config& config, Mode mode) {
   std::string text;
-  for (Kernels rest = profiles; !rest.empty();) {
-    const Kernels kernels = rest.first(std::min(rest.size(), kKernelsPerTable));
-    text += '\n' + layOut(linesOf(kernels, rows));
-    if (mode == Mode::Timed) text += diagnoses(kernels, run.options.config);
-    rest = rest.subspan(kernels.size());
+  for (std::span rest(all); !rest.empty();) {
+    const std::span profiles = rest.first(std::min(rest.size(), kColumnsPerTable));
+    text += '\n' + layOut(linesOf(profiles, rows));
+    if (mode == Mode::Timed) text += diagnoses(profiles, config);
+    rest = rest.subspan(profiles.size());
   }
   return text;
 }
 
+std::string tablesOf(const RunRecord& run, Mode mode) {
+  const Config& config = run.options.config;
+  std::vector<FrameProfile> frames = frameProfilesOf(run);
+  std::erase_if(frames, [&](const FrameProfile& frame) { return frame.mode != mode; });
+  return tablesOf(profilesOf(run, mode), kernelRows(config, mode), config, mode) +
+         tablesOf(frames, frameRows(config, mode), config, mode);
+}
+
 }  // namespace
+
+std::string workOf(const RunRecord& run) {
+  std::vector<std::string> counts;
+  if (run.isOfKernels()) counts.push_back(counted(run.launches.size(), "launch", "launches"));
+  if (run.isOfFrames()) counts.push_back(counted(run.frames.size(), "frame", "frames"));
+  return fmt::to_string(fmt::join(counts, ", "));
+}
 
 std::string summaryOf(const RunRecord& run) {
   std::string text = '\n' + wrapped(heading(run), kSummaryWidth);
-  if (run.isPartial) text += "PARTIAL: the run was stopped before the program ended.\n";
+  if (run.isPartial) {
+    text += fmt::format("PARTIAL: the run was stopped before the {} ended.\n",
+                        run.sceneName.empty() ? "program" : "frame");
+  }
   text += tablesOf(run, Mode::Timed);
   const std::string untimed = tablesOf(run, Mode::Fast);
   if (!untimed.empty() && !run.options.timedKernels.empty()) text += "\nIn fast mode:\n";

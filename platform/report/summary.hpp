@@ -8,7 +8,10 @@ namespace warploom::report {
 
 inline constexpr std::size_t kSummaryWidth = 100;
 
-// What the user reads after a run: a column for each kernel, side by side, and what limits each.
+// What the user reads after a run: a column for each kernel or frame, and what limits each.
 std::string summaryOf(const RunRecord& run);
+
+// As in "2 launches, 1 frame".
+std::string workOf(const RunRecord& run);
 
 }  // namespace warploom::report

@@ -11,7 +11,8 @@ namespace warploom::report {
 namespace {
 
 using Kernel = const KernelProfile&;
-using Rows = std::vector<SummaryRow>;
+using Row = SummaryRow<KernelProfile>;
+using Rows = std::vector<Row>;
 
 std::string shape(const isa::Dim3& size) {
   if (size.z > 1) return fmt::format("{}x{}x{}", size.x, size.y, size.z);
@@ -51,21 +52,9 @@ std::string dramTraffic(Kernel k) {
          byteCount(k.activity.counters[Counter::DramWriteBytes]);
 }
 
-std::string energyAndPower(Kernel k) {
-  if (!k.figures.joules || !k.figures.watts) return {};
-  return fmt::format("{}, {} W", energy(*k.figures.joules), threeDigits(*k.figures.watts));
-}
-
-std::string textureHits(Kernel k) {
-  const Counters& counters = k.activity.counters;
-  const auto rate = [&](Counter hits, Counter misses) {
-    const std::uint64_t lookUps = counters[hits] + counters[misses];
-    if (lookUps == 0) return std::string("-");
-    return percent(static_cast<double>(counters[hits]) / static_cast<double>(lookUps));
-  };
-  if (counters[Counter::TextureInstructions] == 0) return {};
-  return rate(Counter::TextureL1Hits, Counter::TextureL1Misses) + ", " +
-         rate(Counter::TextureL2Hits, Counter::TextureL2Misses);
+std::string cpuTraffic(Kernel k) {
+  const std::uint64_t bytes = k.activity.counters[Counter::DramCpuBytes];
+  return bytes != 0 ? byteCount(bytes) : "";
 }
 
 std::string allowedOccupancy(Kernel k) {
@@ -76,21 +65,18 @@ std::string bankConflicts(double factor) {
   return factor == 1 ? "none" : fmt::format("{:.2f}x the passes", factor);
 }
 
-SummaryRow figureRow(std::string label, Figure Figures::* member, std::string (*show)(double)) {
+Row figureRow(std::string label, Figure Figures::* member, std::string (*show)(double)) {
   return {std::move(label), [=](Kernel k) {
             const Figure figure = k.figures.*member;
             return figure ? show(*figure) : std::string();
           }};
 }
 
-SummaryRow rateRow(std::string_view name, Figure Figures::* member, double peak) {
-  return {fmt::format("{} (peak {:.1f})", name, peak), [=](Kernel k) {
-            const double rate = (k.figures.*member).value_or(0);
-            return rate > 0 ? fmt::format("{} ({})", threeDigits(rate), percent(rate / peak)) : "";
-          }};
+Row rateRow(std::string_view name, Figure Figures::* member, double peak) {
+  return {rateLabel(name, peak), [=](Kernel k) { return rateCell(k.figures.*member, peak); }};
 }
 
-Rows kernelRows(const Peaks& peaks) {
+Rows workRows(const Peaks& peaks) {
   return {{"launches", launches},
           {"grid of blocks", gridAndBlock},
           figureRow("time", &Figures::timeNs, duration),
@@ -98,7 +84,8 @@ Rows kernelRows(const Peaks& peaks) {
           rateRow("fp64 GFLOP/s", &Figures::fp64Gflops, peaks.fp64Gflops),
           rateRow("DRAM GB/s", &Figures::dramGbPerSecond, peaks.dramGbPerSecond),
           {"DRAM read, written", dramTraffic},
-          {"energy, power (estimates)", energyAndPower},
+          {"  of those, the CPU's", cpuTraffic},
+          {"energy, power (estimates)", [](Kernel k) { return energyCell(k.figures); }},
           {"warp instructions", instructions},
           {"emulated", emulated},
           {"registers, shared memory", resources},
@@ -107,33 +94,58 @@ Rows kernelRows(const Peaks& peaks) {
           figureRow("occupancy achieved", &Figures::achievedOccupancy, percent),
           figureRow("coalescing: bytes used", &Figures::coalescing, percent),
           figureRow("transactions per access", &Figures::transactionsPerAccess, threeDigits),
-          {"texture hits: L1, L2", textureHits},
+          {"texture hits: L1, L2", [](Kernel k) { return textureHitsCell(k.activity.counters); }},
           figureRow("bank conflicts", &Figures::bankConflictFactor, bankConflicts),
           figureRow("divergent branches", &Figures::divergentBranches, percent),
           figureRow("active lanes", &Figures::activeLanes, percent)};
 }
 
-std::string slotCell(double share) {
+}  // namespace
+
+std::vector<SummaryRow<KernelProfile>> kernelRows(const Config& config, Mode mode) {
+  Rows rows = workRows(peaksOf(config));
+  if (mode != Mode::Timed) return rows;
+
+  rows.push_back({"issue slots", [](Kernel) { return " "; }});
+  for (const CounterInfo& cause : issueSlotCauses()) {
+    const auto cell = [&config, &cause](Kernel k) {
+      return shareCell(slotShare(cause.counter, k.activity, config));
+    };
+    rows.push_back({fmt::format("  {}", cause.label), cell, "    -"});
+  }
+  return rows;
+}
+
+std::string rateLabel(std::string_view name, double peak) {
+  return fmt::format("{} (peak {:.1f})", name, peak);
+}
+
+std::string rateCell(const Figure& rate, double peak) {
+  if (!rate || *rate <= 0) return {};
+  return fmt::format("{} ({})", threeDigits(*rate), percent(*rate / peak));
+}
+
+std::string shareCell(double share) {
   constexpr double kSharePerMark = 1.0 / 15;
   if (share < 0.0005) return {};
   const auto marks = static_cast<std::size_t>(std::lround(share / kSharePerMark));
   return fmt::format("{:5.1f}% {}", share * 100, std::string(marks, '#'));
 }
 
-}  // namespace
+std::string energyCell(const Figures& figures) {
+  if (!figures.joules || !figures.watts) return {};
+  return fmt::format("{}, {} W", energy(*figures.joules), threeDigits(*figures.watts));
+}
 
-std::vector<SummaryRow> summaryRows(const Config& config, Mode mode) {
-  Rows rows = kernelRows(peaksOf(config));
-  if (mode != Mode::Timed) return rows;
-
-  rows.push_back({"issue slots", [](Kernel) { return " "; }});
-  for (const CounterInfo& cause : issueSlotCauses()) {
-    const auto cell = [&config, &cause](Kernel k) {
-      return slotCell(slotShare(cause.counter, k.activity, config));
-    };
-    rows.push_back({fmt::format("  {}", cause.label), cell, "    -"});
-  }
-  return rows;
+std::string textureHitsCell(const Counters& counters) {
+  const auto rate = [&](Counter hits, Counter misses) {
+    const std::uint64_t lookUps = counters[hits] + counters[misses];
+    if (lookUps == 0) return std::string("-");
+    return percent(static_cast<double>(counters[hits]) / static_cast<double>(lookUps));
+  };
+  if (counters[Counter::TextureInstructions] == 0) return {};
+  return rate(Counter::TextureL1Hits, Counter::TextureL1Misses) + ", " +
+         rate(Counter::TextureL2Hits, Counter::TextureL2Misses);
 }
 
 }  // namespace warploom::report

@@ -11,6 +11,7 @@ warploom_library(sweep
     results.cpp
     results_csv.cpp
     run_task.cpp
+    scenes.cpp
     slurm.cpp
     slurm_launcher.cpp
     study.cpp

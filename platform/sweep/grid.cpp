@@ -24,6 +24,10 @@ Axis gpuAxis(const Study& study) {
   return axis;
 }
 
+bool hasScenes(const Study& study) {
+  return std::ranges::any_of(study.programs, &Program::isScene);
+}
+
 // One setting would silently undo the other.
 void refuseOverlaps(const Study& study) {
   std::set<std::string> fixed;
@@ -36,33 +40,58 @@ void refuseOverlaps(const Study& study) {
       if (!columns.insert(name).second) throw std::runtime_error(name + " is varied twice");
     }
     if (fixed.contains(axis.name)) throw std::runtime_error(axis.name + " is both set and varied");
-    if (isFixedColumn(axis.name)) {
+    if (isFixedColumn(axis.name, hasScenes(study))) {
       throw std::runtime_error(
           fmt::format("an axis cannot be called '{}', as a column of the results is", axis.name));
     }
   }
+  fixed.merge(columns);
+  if (const auto key = std::ranges::find_if(fixed, isSceneKey);
+      key != fixed.end() && !hasScenes(study))
+    throw std::runtime_error(*key + " belongs to a scene, and this sweep draws none");
 }
 
-std::size_t countChips(const std::vector<Axis>& axes, std::size_t programs) {
-  double chips = 1;
-  for (const Axis& axis : axes) chips *= axis.values.size();
-  if (chips * programs > kMostPoints) {
+void refuseIfTooMany(const std::vector<Axis>& axes, std::size_t programs) {
+  double crossed = programs;
+  double alone = 1;
+  for (const Axis& axis : axes) {
+    axis.isAlone ? alone += axis.values.size() - 1 : crossed *= axis.values.size();
+  }
+  if (crossed * alone > kMostPoints) {
     throw std::runtime_error(fmt::format("that is {:.0f} points, and a sweep takes at most {:.0f}",
-                                         chips * programs, kMostPoints));
+                                         crossed * alone, kMostPoints));
   }
-  return static_cast<std::size_t>(chips);
 }
 
-Chip chipAt(std::size_t index, const Study& study, const std::vector<Axis>& axes,
+using Choice = std::vector<std::size_t>;  // for each axis, an index into its values
+
+std::vector<Choice> choicesOf(const std::vector<Axis>& axes) {
+  std::vector<Choice> choices(1);
+  for (const Axis& axis : axes) {
+    std::vector<Choice> longer;
+    for (const Choice& choice : choices) {
+      bool isHeld = false;
+      for (std::size_t i = 0; i < choice.size(); ++i)
+        isHeld |= axis.isAlone && axes[i].isAlone && choice[i] != 0;
+      for (std::size_t value = 0; value < (isHeld ? 1 : axis.values.size()); ++value)
+        longer.emplace_back(choice).push_back(value);
+    }
+    choices = std::move(longer);
+  }
+  return choices;
+}
+
+Chip chipOf(const Choice& choice, const Study& study, const std::vector<Axis>& axes,
             const ChipLoader& load) {
-  Chip chip{std::vector<std::size_t>(axes.size()), {}, {}};
-  for (std::size_t axis = axes.size(); axis-- > 0; index /= axes[axis].values.size()) {
-    chip.values[axis] = index % axes[axis].values.size();
-  }
-  std::vector<std::string> settings = study.settings;
-  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-    std::ranges::copy(axes[axis].values[chip.values[axis]].settings, std::back_inserter(settings));
-  }
+  Chip chip{choice, {}, {}};
+  std::vector<std::string> settings;
+  const auto take = [&](const std::vector<std::string>& list) {
+    for (const std::string& setting : list)
+      (isSceneKey(keyOf(setting)) ? chip.sceneSettings : settings).push_back(setting);
+  };
+  take(study.settings);
+  for (std::size_t axis = 0; axis < axes.size(); ++axis)
+    take(axes[axis].values[choice[axis]].settings);
   try {
     chip.config = load(axes[0].values[chip.values[0]].label, settings);
   } catch (const ConfigError& error) {
@@ -100,9 +129,9 @@ Grid gridOf(const Study& study, const ChipLoader& load) {
   refuseOverlaps(study);
   Grid grid{{gpuAxis(study)}, {}};
   std::ranges::copy(study.axes, std::back_inserter(grid.axes));
-  const std::size_t count = countChips(grid.axes, study.programs.size());
-  grid.chips.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) grid.chips.push_back(chipAt(i, study, grid.axes, load));
+  refuseIfTooMany(grid.axes, std::max<std::size_t>(study.programs.size(), 1));
+  for (const Choice& choice : choicesOf(grid.axes))
+    grid.chips.push_back(chipOf(choice, study, grid.axes, load));
   refuseIfHopeless(grid, load);
   return grid;
 }

@@ -15,6 +15,7 @@ struct Chip {
   std::vector<std::size_t> values;  // for each axis, an index into its values
   std::optional<Config> config;     // empty if it is invalid
   std::string complaint;            // and why
+  std::vector<std::string> sceneSettings{};
 };
 
 struct Grid {

@@ -104,13 +104,13 @@ std::vector<PreparedJob> prepareJobs(const Study& study, const SweepFolder& fold
   std::vector<PreparedJob> prepared;
   prepared.reserve(study.programs.size());
   for (const Program& program : study.programs) {
-    prepared.push_back({{ownExecutable(), runOptionsOf(study),
-                         surroundingsOf(program, folder.path()), study.timeoutSeconds},
-                        ""});
+    prepared.push_back(
+        {{ownExecutable(), runOptionsOf(study), surroundingsOf(program, folder.path()),
+          study.timeoutSeconds, program.isScene},
+         ""});
   }
   Surroundings model{fs::current_path(), {}, {}, {}, {}};
   addCode(model, ownExecutable());
-  addCode(model, compiler::installed("lib/libwarploom_cudart.so"));
   Words policies;
   for (const std::string& policy : study.policies) {
     const fs::path stored = folder.store(policy);
@@ -123,10 +123,13 @@ std::vector<PreparedJob> prepareJobs(const Study& study, const SweepFolder& fold
     Job& job = prepared[i].job;
     const Words& arguments = study.programs[i].arguments;
     std::ranges::copy(model.needed, std::back_inserter(job.surroundings.needed));
-    addCode(job.surroundings, executables[i]);
+    addCode(job.surroundings,
+            compiler::installed(job.isScene ? kRenderer : "lib/libwarploom_cudart.so"));
+    if (!job.isScene) addCode(job.surroundings, executables[i]);
     prepared[i].digest = digestOfWords(
         {digestOfWords(job.arguments), digestOfWords(arguments), digestOf(job.surroundings)});
     std::ranges::copy(policies, std::back_inserter(job.arguments));
+    if (job.isScene) continue;
     job.arguments.push_back(executables[i]);
     std::ranges::copy(arguments, std::back_inserter(job.arguments));
   }

@@ -10,6 +10,8 @@
 
 namespace warploom::sweep {
 
+inline constexpr const char* kRenderer = "lib/warploom-render";
+
 struct PreparedJob {
   Job job;
   std::string digest;  // of all that decides a result, except the chip
@@ -17,7 +19,8 @@ struct PreparedJob {
 
 // One for each program. Each source is compiled once, `workers` at a time, and afresh: only the
 // executable tells for certain whether anything that went into it has changed. The study's
-// policies must be libraries. Throws std::runtime_error and Interrupted.
+// policies must be libraries. A scene's job still lacks what withScene() adds. Throws
+// std::runtime_error and Interrupted.
 std::vector<PreparedJob> prepareJobs(const Study& study, const SweepFolder& folder,
                                      unsigned workers);
 

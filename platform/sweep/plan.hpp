@@ -31,6 +31,7 @@ struct Plan {
   std::vector<std::string> programs;
   Grid grid;
   std::vector<Point> points;  // by program, then by chip
+  bool hasScenes = false;
 };
 
 }  // namespace warploom::sweep

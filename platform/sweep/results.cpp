@@ -28,7 +28,8 @@ pages::SweepResults pageDataOf(const Plan& plan) {
   pages::SweepResults results{plan.title, plan.programs, {}, {}};
   for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
     if (!grid.isShown(axis)) continue;
-    results.axes.push_back({grid.axes[axis].name, {}, grid.axes[axis].isCumulative});
+    results.axes.push_back(
+        {grid.axes[axis].name, {}, grid.axes[axis].isCumulative, grid.axes[axis].isAlone});
     for (const AxisValue& value : grid.axes[axis].values) {
       results.axes.back().values.push_back(value.label);
     }
@@ -60,6 +61,7 @@ struct Total {
   double timeNs = 0;
   double joules = 0;
   double instructions = 0;
+  double frameBytes = 0;  // of DRAM
 };
 
 Total totalOf(const Point& point) {
@@ -70,6 +72,7 @@ Total totalOf(const Point& point) {
     total.joules += kernel.joules;
     const auto found = kernel.counters.find("warp_instructions");
     if (found != kernel.counters.end()) total.instructions += found->second;
+    if (kernel.figures.contains("dram_bytes")) total.frameBytes += kernel.figures.at("dram_bytes");
   }
   return total;
 }
@@ -79,7 +82,8 @@ std::string timeOf(const Point& point, const Point& first) {
   const Total total = totalOf(point);
   if (total.timeNs == 0) return report::quantity(total.instructions) + " instr.";
   const double speedUp = totalOf(first).timeNs / total.timeNs;
-  return report::duration(total.timeNs) + (speedUp > 0 ? fmt::format(" {:.2f}x", speedUp) : "");
+  return report::duration(total.timeNs) + (speedUp > 0 ? fmt::format(" {:.2f}x", speedUp) : "") +
+         (total.frameBytes > 0 ? ", " + report::byteCount(total.frameBytes) : "");
 }
 
 Row rowOf(const Plan& plan, std::size_t index) {

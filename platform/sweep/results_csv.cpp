@@ -9,7 +9,7 @@
 
 #include "platform/report/cost.hpp"
 #include "platform/report/counter_table.hpp"
-#include "platform/report/figures.hpp"
+#include "platform/report/frame_figures.hpp"
 #include "tlm/config/setting.hpp"
 
 namespace warploom::sweep {
@@ -52,8 +52,35 @@ report::Activity activityOf(const report::SavedKernel& kernel, const Config& con
   return activity;
 }
 
+// As the statistics have them, with _ for the dot of a group's member.
+Cells frameCellsOf(const report::SavedKernel* frame) {
+  static const std::vector<std::string> fields = [] {
+    std::vector<std::string> names{"width",         "height",        "samples",
+                                   "frames_per_s",  "gpixels_per_s", "mtriangles_per_s",
+                                   "overdraw",      "vertex_reuse",  "quad_efficiency",
+                                   "binning_share", "dram_bytes"};
+    const report::FrameFigures groups = figuresOf(report::FrameRecord(), Config());
+    for (const auto& kind : groups.traffic)
+      names.push_back(fmt::format("dram_bytes_by_kind.{}", kind.name));
+    for (const auto& stage : groups.stages)
+      names.push_back(fmt::format("busy_share.{}", stage.name));
+    for (const char* use : {"vertex", "pixel", "waiting", "idle"})
+      names.push_back(fmt::format("sm_share.{}", use));
+    return names;
+  }();
+  Cells cells;
+  for (std::string name : fields) {
+    const bool isKnown = frame != nullptr && frame->figures.contains(name);
+    const std::string value = isKnown ? toText(frame->figures.at(name)) : "";
+    std::ranges::replace(name, '.', '_');
+    cells.emplace_back(name, value);
+  }
+  return cells;
+}
+
 // Without a kernel, the same columns are empty.
-Cells measurementsOf(const report::SavedKernel* kernel, const std::optional<Config>& config) {
+Cells measurementsOf(const report::SavedKernel* kernel, const std::optional<Config>& config,
+                     bool hasScenes) {
   const bool isTimed = kernel != nullptr && kernel->timedLaunches != 0;
   report::Activity activity;
   report::Figures figures;
@@ -78,7 +105,9 @@ Cells measurementsOf(const report::SavedKernel* kernel, const std::optional<Conf
       {"bank_conflict_factor", toText(figures.bankConflictFactor)},
       {"divergent_branch_share", toText(figures.divergentBranches)},
       {"active_lane_share", toText(figures.activeLanes)}};
+  if (hasScenes) std::ranges::move(frameCellsOf(kernel), std::back_inserter(cells));
   for (const report::CounterInfo& info : report::counterTable()) {
+    if (info.isOfFrames() && !hasScenes) continue;
     const std::string name(info.name);
     const bool isKnown = kernel != nullptr && kernel->counters.contains(name);
     cells.emplace_back(name, isKnown ? std::to_string(activity.counters[info.counter]) : "");
@@ -87,11 +116,19 @@ Cells measurementsOf(const report::SavedKernel* kernel, const std::optional<Conf
 }
 
 // The keys that named axes set, as resolved.
-Cells settingsOf(const std::vector<std::string>& names, const std::optional<Config>& config) {
+Cells settingsOf(const std::vector<std::string>& names, const Chip& chip) {
+  const std::optional<Config>& config = chip.config;
   Config copy = config.value_or(Config());
   const std::vector<Key> keys = keysOf(copy);
   Cells cells;
   for (const std::string& name : names) {
+    if (isSceneKey(name)) {
+      cells.emplace_back(name, "");
+      for (const std::string& setting : chip.sceneSettings) {
+        if (keyOf(setting) == name) cells.back().second = setting.substr(setting.find('=') + 1);
+      }
+      continue;
+    }
     const auto show = [](const auto& value) { return fmt::to_string(value); };
     cells.emplace_back(name, config ? std::visit(show, valueOf(findKey(keys, name))) : "");
   }
@@ -110,9 +147,9 @@ Cells rowOf(const Plan& plan, const Point& point, const report::SavedKernel* ker
                              {"status", point.outcome.status},
                              {"message", point.outcome.message},
                              {"folder", point.folder()}});
-  std::ranges::move(measurementsOf(kernel, chip.config), std::back_inserter(cells));
+  std::ranges::move(measurementsOf(kernel, chip.config, plan.hasScenes), std::back_inserter(cells));
   if (!hiddenKeys.empty()) {
-    std::ranges::move(settingsOf(hiddenKeys, chip.config), std::back_inserter(cells));
+    std::ranges::move(settingsOf(hiddenKeys, chip), std::back_inserter(cells));
   }
   return cells;
 }
@@ -145,8 +182,8 @@ void writeCsv(std::ostream& out, const Plan& plan) {
   }
 }
 
-bool isFixedColumn(const std::string& name) {
-  const Plan plan{"", {""}, {{}, {Chip()}}, {}};
+bool isFixedColumn(const std::string& name, bool hasScenes) {
+  const Plan plan{"", {""}, {{}, {Chip()}}, {}, hasScenes};
   const Cells cells = rowOf(plan, Point(), nullptr, {});
   return name == "gpu" || std::ranges::count(cells, name, &Cells::value_type::first) != 0;
 }

@@ -7,10 +7,10 @@
 
 namespace warploom::sweep {
 
-// A row for each kernel of each point, or one for a point that has none. RFC 4180.
+// A row for each kernel or frame of each point, or one for a point that has none. RFC 4180.
 void writeCsv(std::ostream& out, const Plan& plan);
 
-// Whether every results.csv has a column of this name.
-bool isFixedColumn(const std::string& name);
+// Whether every such results.csv has a column of this name.
+bool isFixedColumn(const std::string& name, bool hasScenes);
 
 }  // namespace warploom::sweep

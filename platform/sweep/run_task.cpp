@@ -11,6 +11,7 @@
 #include "platform/report/saved_run.hpp"
 #include "platform/report/text.hpp"
 #include "platform/sweep/processes.hpp"
+#include "platform/sweep/scenes.hpp"
 #include "platform/sweep/surroundings.hpp"
 #include "platform/sweep/sweep_folder.hpp"
 
@@ -110,13 +111,14 @@ Outcome attempt(const Task& task, const fs::path& draft) {
   std::string changedArgument = firstChanged(surroundings.named, {});
 
   const compiler::TemporaryDirectory scratch;  // a run that is killed cannot clear its own
-  Command command{
-      {job.warploom, "run", "--gpu", draft / "config.toml", "--stats", draft / kStatisticsFile},
-      working,
-      {{"TMPDIR", scratch.path()}, {"PWD", working}},
-      draft / "stdout.txt",
-      draft / "stderr.txt",
-      job.timeoutSeconds};
+  Command command{{job.warploom, job.isScene ? "render" : "run", "--gpu", draft / "config.toml",
+                   "--stats", draft / kStatisticsFile},
+                  working,
+                  {{"TMPDIR", scratch.path()}, {"PWD", working}},
+                  draft / "stdout.txt",
+                  draft / "stderr.txt",
+                  job.timeoutSeconds};
+  if (job.isScene) command.words.insert(command.words.end(), {"-o", draft / kFrameFile});
   std::ranges::copy(job.arguments, std::back_inserter(command.words));
   const Stopwatch watch;
   Outcome outcome = judge(supervise(command), job, draft);

@@ -18,12 +18,21 @@ namespace {
 constexpr double kLongestSeconds = 365 * 24 * 3600.0;
 
 void requireKey(const std::string& name) {
+  if (isSceneKey(name)) return;
+  if (name.starts_with("frame.")) {
+    throw std::runtime_error(
+        fmt::format("unknown key '{}'; a frame has {} and {}", name, kSizeKey, kSamplesKey));
+  }
   static Config config;
   static const std::vector<Key> keys = keysOf(config);
   findKey(keys, name);
 }
 
 }  // namespace
+
+bool isSceneKey(std::string_view key) {
+  return key.starts_with(kParameterPrefix) || key == kSizeKey || key == kSamplesKey;
+}
 
 Axis parseVariation(const std::string& text) {
   const std::size_t equals = text.find('=');
@@ -81,8 +90,8 @@ bool isPreset(const std::string& gpu) {
 }
 
 std::string defaultName(const Program& program) {
-  std::string name =
-      program.file.extension() == ".cu" ? program.file.stem() : program.file.filename();
+  const bool isSource = program.isScene || program.file.extension() == ".cu";
+  std::string name = isSource ? program.file.stem() : program.file.filename();
   for (const auto* words : {&program.flags, &program.arguments}) {
     for (const std::string& word : *words) name += ' ' + word;
   }

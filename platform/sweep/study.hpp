@@ -4,11 +4,18 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "tlm/base/mode.hpp"
 
 namespace warploom::sweep {
+
+// These are set and varied like a chip's keys, but belong to the scenes.
+inline constexpr std::string_view kParameterPrefix = "scene.";
+inline constexpr const char* kSizeKey = "frame.size";
+inline constexpr const char* kSamplesKey = "frame.samples";
+bool isSceneKey(std::string_view key);
 
 struct AxisValue {
   std::string label;
@@ -19,6 +26,7 @@ struct Axis {
   std::string name;  // a key, or the study's name for several that vary together
   std::vector<AxisValue> values;
   bool isCumulative = false;
+  bool isAlone = false;  // varied only while the other such axes have their first values
 };
 
 struct Program {
@@ -28,6 +36,8 @@ struct Program {
   std::vector<std::string> flags{};   // for the compiler
   std::vector<std::string> inputs{};  // files and folders that it reads
   std::filesystem::path folder{};     // what its arguments, flags and inputs are relative to
+  bool isScene = false;
+  std::vector<std::string> settings{};  // of a scene's own, which the study's override
 };
 
 struct Study {

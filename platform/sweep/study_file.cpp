@@ -4,11 +4,13 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 #include "platform/compiler/files.hpp"
 #include "platform/report/kernel_choice.hpp"
 #include "platform/report/run_options.hpp"
+#include "platform/sweep/scenes.hpp"
 
 namespace warploom::sweep {
 namespace {
@@ -50,7 +52,7 @@ class Reader {
              fmt::format("this version of Warploom reads studies with format = {}", kFormat));
     }
     allow(root, {"format", "title", "gpu", "policies", "mode", "time_kernels", "max_cycles",
-                 "timeout", "set", "vary", "axis", "program"});
+                 "timeout", "set", "vary", "vary_alone", "axis", "program"});
     Study study;
     study.title = text(root, "title", file_.stem());
     for (const std::string& gpu : words(root, "gpu")) {
@@ -62,9 +64,12 @@ class Reader {
     readRunOptions(root, study);
     study.settings = settings(root);
     for (const toml::table* axis : tables(root, "axis")) study.axes.push_back(namedAxis(*axis));
-    for (const Entry& entry : entries(root, "vary")) {
-      const Words values = words(*entry.value, entry.key);
-      at(*entry.value, [&] { study.axes.push_back(keyAxis(entry.key, values)); });
+    for (const auto& [field, isAlone] : {std::pair{"vary", false}, {"vary_alone", true}}) {
+      for (const Entry& entry : entries(root, field)) {
+        const Words values = words(*entry.value, entry.key);
+        at(*entry.value, [&] { study.axes.push_back(keyAxis(entry.key, values)); });
+        study.axes.back().isAlone = isAlone;
+      }
     }
     for (const toml::table* each : tables(root, "program"))
       study.programs.push_back(program(*each));
@@ -122,7 +127,7 @@ class Reader {
   }
 
   [[nodiscard]] Program program(const toml::table& table) const {
-    allow(table, {"name", "path", "arguments", "flags", "inputs"});
+    allow(table, {"name", "path", "arguments", "flags", "inputs", "size", "samples", "parameters"});
     Program program{.name = "",
                     .file = required(table, "path"),
                     .arguments = words(table, "arguments"),
@@ -131,11 +136,25 @@ class Reader {
                     .folder = fs::canonical(folder_.empty() ? "." : folder_)};
     // A bare name that is not beside the study is left for the PATH.
     if (program.file.has_parent_path() || program.file.extension() == ".cu" ||
-        fs::exists(folder_ / program.file)) {
+        program.file.extension() == ".toml" || fs::exists(folder_ / program.file)) {
       program.file = (folder_.empty() ? "." : folder_) / program.file;
     }
+    program.isScene = program.file.extension() == ".toml" || isModel(program.file);
+    program.settings = sceneSettings(table);
     program.name = text(table, "name", defaultName(program));
     return program;
+  }
+
+  [[nodiscard]] Words sceneSettings(const toml::table& table) const {
+    Words list;
+    for (const auto& [field, key] : {std::pair{"size", kSizeKey}, {"samples", kSamplesKey}}) {
+      if (table.contains(field)) list.push_back(fmt::format("{}={}", key, text(table, field, "")));
+    }
+    for (const Entry& entry : entries(table, "parameters")) {
+      list.push_back(
+          fmt::format("{}{}={}", kParameterPrefix, entry.key, word(*entry.value, entry.key)));
+    }
+    return list;
   }
 
   [[nodiscard]] Words settings(const toml::table& parent) const {
@@ -234,6 +253,18 @@ class Reader {
 
 Study readStudy(const fs::path& file) {
   return Reader(file).read();
+}
+
+bool isSceneFile(const fs::path& file) {
+  std::error_code absent;
+  if (file.extension() != ".toml" || !fs::is_regular_file(file, absent)) return false;
+  try {
+    const toml::table root = toml::parse_file(file.string());
+    return std::ranges::any_of(std::array{"draw", "mesh", "clear"},
+                               [&](const char* table) { return root.contains(table); });
+  } catch (const toml::parse_error&) {
+    return false;
+  }
 }
 
 }  // namespace warploom::sweep

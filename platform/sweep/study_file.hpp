@@ -10,4 +10,7 @@ namespace warploom::sweep {
 // names the file and the line.
 Study readStudy(const std::filesystem::path& file);
 
+// Both are TOML, so it goes by their tables. What cannot be parsed is no scene.
+bool isSceneFile(const std::filesystem::path& file);
+
 }  // namespace warploom::sweep

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "platform/report/text.hpp"
 #include "platform/sweep/digest.hpp"
@@ -13,12 +14,14 @@
 #include "platform/sweep/launcher.hpp"
 #include "platform/sweep/progress.hpp"
 #include "platform/sweep/results.hpp"
+#include "platform/sweep/scenes.hpp"
 #include "tlm/config/load.hpp"
 
 namespace warploom::sweep {
 namespace {
 
 namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
 
 constexpr std::size_t kIdentityDigits = 20;
 constexpr double kPublishSeconds = 30;
@@ -48,12 +51,23 @@ class Sweep {
       : study_(study),
         options_(options),
         workers_(options.jobs != 0 ? options.jobs : usableCores()),
-        plan_{study.title, namesOf(study.programs), gridOf(study, load), {}},
+        plan_{study.title,
+              namesOf(study.programs),
+              gridOf(study, load),
+              {},
+              std::ranges::any_of(study.programs, &Program::isScene)},
         folder_(options.out) {
     if (!options.usesSlurm) refuseIfOnSlurm(folder_);
     jobs_ = prepareJobs(study, folder_, options.usesSlurm ? usableCores() : workers_);
     for (std::size_t program = 0; program < jobs_.size(); ++program) {
       for (std::size_t chip = 0; chip < plan_.grid.chips.size(); ++chip) addPoint(program, chip);
+      const auto own = std::span(plan_.points).last(plan_.grid.chips.size());
+      if (std::ranges::any_of(own, [](const Point& point) { return !point.identity.empty(); }))
+        continue;
+      // A scene that no point can load is like a program that does not compile.
+      throw std::runtime_error(std::ranges::find_if(own, [&](const Point& point) {
+                                 return plan_.grid.chips[point.chip].config.has_value();
+                               })->outcome.message);
     }
   }
 
@@ -75,12 +89,36 @@ class Sweep {
   }
 
  private:
+  // Or, if a scene does not load with the chip's settings, why not.
+  struct Variant {
+    std::optional<PreparedJob> prepared;
+    std::string complaint;
+  };
+
+  const Variant& variantOf(std::size_t program, const Chip& chip) {
+    const Program& source = study_.programs[program];
+    const auto [entry, isNew] =
+        variants_.try_emplace({program, source.isScene ? chip.sceneSettings : Words()});
+    if (!isNew) return entry->second;
+    try {
+      entry->second.prepared =
+          source.isScene ? withScene(jobs_[program], source, chip.sceneSettings) : jobs_[program];
+    } catch (const std::runtime_error& error) {
+      entry->second.complaint = error.what();
+    }
+    return entry->second;
+  }
+
   void addPoint(std::size_t program, std::size_t index) {
     const Chip& chip = plan_.grid.chips[index];
     Point point{program, index, ""};
-    if (chip.config) {
-      point.identity =
-          digestOfWords({jobs_[program].digest, toToml(*chip.config)}).substr(0, kIdentityDigits);
+    if (!chip.config) {
+      point.outcome = {"invalid", chip.complaint};
+    } else if (const Variant& variant = variantOf(program, chip); !variant.prepared) {
+      point.outcome = {"invalid", variant.complaint};
+    } else {
+      point.identity = digestOfWords({variant.prepared->digest, toToml(*chip.config)})
+                           .substr(0, kIdentityDigits);
       const bool wasThere = fs::exists(folderOf(point));  // a cluster's task may bring it any time
       if (wasThere) collect(point);
       if (point.isPending() || !stillHolds(point.outcome)) {
@@ -88,8 +126,6 @@ class Sweep {
         point = {program, index, point.identity};
         wanted_[point.identity].push_back(plan_.points.size());
       }
-    } else {
-      point.outcome = {"invalid", chip.complaint};
     }
     plan_.points.push_back(std::move(point));
   }
@@ -130,8 +166,9 @@ class Sweep {
         discard(folderOf(*point));
         launch.repeats.insert(launch.tasks.size());
       }
-      launch.tasks.push_back({&jobs_[point->program].job, folderOf(*point),
-                              toToml(*plan_.grid.chips[point->chip].config)});
+      const Chip& chip = plan_.grid.chips[point->chip];
+      launch.tasks.push_back(
+          {&variantOf(point->program, chip).prepared->job, folderOf(*point), toToml(*chip.config)});
       ++counts[point->program];
     }
     publish(plan_, folder_);  // so that an earlier sweep's results cannot pass for these
@@ -201,8 +238,9 @@ class Sweep {
   Plan plan_;  // before the folder, which a study that is refused must not make
   SweepFolder folder_;
   std::vector<PreparedJob> jobs_;
-  std::map<std::string, std::vector<std::size_t>> wanted_;  // the points to run, by identity
-  std::set<std::string> outdated_;                          // those of them that have a folder
+  std::map<std::pair<std::size_t, Words>, Variant> variants_;  // by program and scene's settings
+  std::map<std::string, std::vector<std::size_t>> wanted_;     // the points to run, by identity
+  std::set<std::string> outdated_;                             // those of them that have a folder
 };
 
 }  // namespace

@@ -12,7 +12,8 @@ using Json = nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownFile, path, digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Surroundings, origin, folders, copied, needed, named)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, warploom, arguments, surroundings, timeoutSeconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Job, warploom, arguments, surroundings,
+                                                timeoutSeconds, isScene)
 
 namespace {
 

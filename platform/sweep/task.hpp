@@ -25,9 +25,10 @@ struct Surroundings {
 // The part that all points of one program share.
 struct Job {
   std::string warploom;
-  std::vector<std::string> arguments;  // of `warploom run`, after the chip and the statistics
+  std::vector<std::string> arguments;  // of the command, after the chip and the statistics
   Surroundings surroundings;
   double timeoutSeconds = 0;
+  bool isScene = false;  // for `warploom render`, not `run`
 };
 
 struct Task {

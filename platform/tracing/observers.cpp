@@ -36,13 +36,23 @@ class Observers::Parts {
     if (options.traces.isOn()) {
       traces_.emplace(gpu, options.traces, [this] { return recorder.kernelName(); });
     }
-    if (!options.report.empty()) profiler_.emplace(gpu, [this] { return recorder.kernelSymbol(); });
+    if (!options.report.empty()) {
+      profiler_.emplace(
+          gpu, [this] { return recorder.kernelSymbol(); }, [this] { return recorder.frameKind(); });
+    }
   }
 
-  void loaded(std::uint64_t address, const toolchain::Kernel& kernel) {
+  void loaded(std::uint64_t address, const toolchain::Kernel& kernel,
+              const toolchain::ShaderSource* shader) {
     if (!profiler_) return;
     const auto lock = hold();
-    profiler_->loaded(address, kernel);
+    profiler_->loaded(address, kernel, shader);
+  }
+
+  void drawn(const std::string& png) {
+    if (!profiler_) return;
+    const auto lock = hold();
+    profiler_->drawn(png);
   }
 
   // Runs to `end`, or to the next sample if that is sooner. False if the model paused before then.
@@ -129,8 +139,13 @@ report::Recorder& Observers::recorder() {
   return parts_->recorder;
 }
 
-void Observers::loaded(std::uint64_t address, const toolchain::Kernel& kernel) {
-  parts_->loaded(address, kernel);
+void Observers::loaded(std::uint64_t address, const toolchain::Kernel& kernel,
+                       const toolchain::ShaderSource* shader) {
+  parts_->loaded(address, kernel, shader);
+}
+
+void Observers::drawn(const std::string& png) {
+  parts_->drawn(png);
 }
 
 void Observers::simulate(const sc_time& duration) {

@@ -13,7 +13,8 @@ namespace warploom {
 
 namespace toolchain {
 struct Kernel;
-}
+struct ShaderSource;
+}  // namespace toolchain
 
 // All that watches one run, for any host: the summary, and each file that was asked for. It speaks
 // on standard error. If there are files and a signal ends the process, it finishes them first.
@@ -29,8 +30,10 @@ class Observers {
 
   report::Recorder& recorder();
 
-  // Gives the code at this address its source lines, for --report.
-  void loaded(std::uint64_t address, const toolchain::Kernel& kernel);
+  // For --report: these give the code at this address its source lines, and the frame its picture.
+  void loaded(std::uint64_t address, const toolchain::Kernel& kernel,
+              const toolchain::ShaderSource* shader = nullptr);
+  void drawn(const std::string& png);
 
   // Call this in place of sc_start(duration), to the same effect. It samples between short steps,
   // and so needs no event of its own.

@@ -31,7 +31,8 @@ function activityCharts({series: {endNs, means}}) {
   const slots = stalls.causes.filter(cause => means[cause.name] && cause.name !== 'cycles_idle').map((cause, index) =>
     ({...line(cause.name, cause.label, cause.colour, 100), borderWidth: 0, fill: index === 0 ? 'origin' : '-1'}));
   const traffic = [['dramRead', 'DRAM read'], ['dramWrite', 'DRAM write'], ['linkToDevice', 'link to the GPU'],
-    ['linkToHost', 'link to the host']].map(([name, label], index) => means[name] && line(name, label, charts.colour(index)));
+    ['linkToHost', 'link to the host'], ['dramCpu', 'of DRAM\'s, the CPU\'s']]
+    .map(([name, label], index) => means[name] && line(name, label, charts.colour(index)));
   return [
     chart('issue slots, %', '%', slots, {stacked: true, max: 100}),
     chart('warp slots, %', '%', [line('warps', `resident warps, of ${data.chip.warps} an SM`, '#5c6878', 100)],
@@ -42,7 +43,7 @@ function activityCharts({series: {endNs, means}}) {
 
 function activitySection(stretches) {
   return ui.section('activity', 'Activity over time',
-    'Means over the whole chip. Issue slots left blank had no block to run.',
+    'Means over the whole chip. Issue slots left blank had no warp to run.',
     charts.switchable('activity-stretch', 'During', stretches.map(stretch => stretch.timeLabel), 0,
       index => activityCharts(stretches[index].of)));
 }

@@ -16,7 +16,7 @@ function counterColumns(kernel, rows) {
     cell: ({counters}) => of(counters) > 0 && el(isPoor(counters) ? 'span.poor' : 'span', format.quantity(of(counters))),
   };
   return [
-    slots > 0 && {title: 'Cycles', kind: 'number', hint: 'The share of the kernel\'s SM cycles that it issues in, or stalls',
+    slots > 0 && {title: 'Cycles', kind: 'number', hint: 'The share of all SM cycles that it issues in, or stalls',
       cell: ({counters}) => slotsOf(counters) >= slots / 2000 && format.percent(slotsOf(counters) / slots)},
     slots > 0 && {title: 'by cause', cell: ({counters}) => ui.stack(stalls.parts(counters, slots)
       .map(part => ({...part, share: part.share * slots / heaviest})))},
@@ -109,16 +109,22 @@ function codePanes(kernel, listing) {
   if (first) Promise.resolve().then(() => { choose(first); reveal(first); });
   return source
     ? [el('div.panes', source, machine), detail]
-    : [el('p.note', 'This code carries no source lines. With nvcc, -lineinfo adds them; of firmware\'s kernels, ' +
+    : [el('p.note', 'This code carries no source lines. With nvcc, -lineinfo adds them; of firmware\'s code, ' +
       'only the instructions that ran are known.'), machine, detail];
 }
 
 function codeSection(kernel) {
   const causes = stalls.parts(kernel.counters, 1).filter(cause => cause.name !== 'cycles_idle');
   const rule = 'A stall is charged to the instruction that causes it: the one that holds the unit, or whose result is awaited. ';
-  return ui.section('code', 'Source and machine code',
+  const listings = [...kernel.listings].sort((a, b) => (b.issued || 0) - (a.issued || 0));
+  const nameOf = (listing, i) => {
+    if (!listing.stage) return `version ${i + 1}, ${listing.registers} registers`;
+    const file = listing.lines.length > 0 ? ` of ${data.sources[listing.lines[0].file].path.split('/').pop()}` : '';
+    return `${listing.stage} shader${file}: ${format.percent(listing.issued / kernel.counters.warp_instructions)} of the ` +
+      `instructions, ${listing.registers} registers`;
+  };
+  return listings.length > 0 && ui.section('code', 'Source and machine code',
     (causes.length > 0 ? rule : '') + 'A count that is zero throughout has no column. Click a row for its details.',
     stalls.legend(causes),
-    charts.switchable('listing', 'Code', kernel.listings.map((listing, i) => `version ${i + 1}, ${listing.registers} registers`), 0,
-      index => codePanes(kernel, kernel.listings[index])));
+    charts.switchable('listing', 'Code', listings.map(nameOf), 0, index => codePanes(kernel, listings[index])));
 }

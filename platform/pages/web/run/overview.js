@@ -3,7 +3,7 @@
 /* exported countersSection, dramBytesOf, overviewSection, slotsOf */
 
 const slotsOf = counters => sum(stalls.causes.map(cause => counters[cause.name] || 0));
-const dramBytesOf = counters => counters.dram_read_bytes + counters.dram_write_bytes;
+const dramBytesOf = counters => counters.dram_read_bytes + counters.dram_write_bytes - counters.dram_cpu_bytes;
 
 function kernelTiles(kernel) {
   const {counters, timeNs} = kernel;
@@ -62,6 +62,6 @@ function countersSection(kernel) {
     {title: 'Counter', cell: row => row[0]},
     {title: 'Count', kind: 'number', cell: row => format.exact(row[1])},
   ], rows);
-  return ui.set(el('section', el('details', el('summary', 'All counters of this kernel'),
+  return ui.set(el('section', el('details', el('summary', `All counters of this ${kernel.frames ? 'frame' : 'kernel'}`),
     el('div.panels', [0, 1, 2].map(i => el('div', table(entries.slice(i * third, (i + 1) * third))))))), {id: 'counters'});
 }

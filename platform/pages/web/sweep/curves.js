@@ -69,7 +69,7 @@ function curvesSection(view) {
   });
   const families = [
     ...(parts.length > 0 ? [byPart] : []),
-    ...(study.varied.length > 1 ? study.varied.map(byAxis) : []),
+    ...(study.varied.length > 1 ? study.varied.filter(axis => !axis.isAlone).map(byAxis) : []),
     {label: 'just one', lines: () => alone},
   ];
   const draw = ({lines}) => {
@@ -101,11 +101,11 @@ function heatMap(view, [down, across], {low, range}) {
 }
 
 function heatSection(view) {
-  const pairs = study.varied.flatMap((a, i) => study.varied.slice(i + 1).map(b =>
+  const pairs = study.varied.flatMap((a, i) => study.varied.slice(i + 1).filter(b => !a.isAlone || !b.isAlone).map(b =>
     (b.values.length > Math.max(a.values.length, 8) ? [b, a] : [a, b])));
   const known = pairs.flatMap(pair => designsOver(view, pair).flat()).map(design => study.shown(view, design)).filter(isKnown);
   const scale = {low: Math.min(...known), range: Math.max(...known) - Math.min(...known)};
-  return ui.section('heat', 'Pairs of axes',
+  return pairs.length > 0 && ui.section('heat', 'Pairs of axes',
     `Darker is ${view.metric.moreIsBetter ? 'more' : 'less'} ${view.metric.name}. The baseline has a frame` +
     (study.varied.length > 2 ? ', and other axes stay at it.' : '.'),
     el('div.panels', pairs.map(pair => heatMap(view, pair, scale))));

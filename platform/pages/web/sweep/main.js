@@ -1,6 +1,6 @@
 // The page of a sweep.
-/* global charts, curvesSection, data, el, failuresSection, findingOf, format, frontSection, heatSection, isKnown,
-   pointsSection, sensitivitySection, study, ui */
+/* global charts, curvesSection, data, el, failuresSection, findingOf, format, frameSections, frontSection, heatSection,
+   isKnown, pointsSection, sensitivitySection, study, ui */
 
 const hasValues = (subject, metric) => study.designs.filter(design => isKnown(subject.value(design, metric)));
 const metrics = study.metrics.filter(metric => study.subjects.some(subject => hasValues(subject, metric).length > 0));
@@ -16,7 +16,7 @@ function showView() {
   charts.replace(chosenPart,
     study.varied.length > 0 && metrics.length > 0 && !hasBaseline &&
       el('p.notice', `The baseline has no ${view.metric.name} for ${view.subject.label}. Choose another above.`),
-    canCompare && [curvesSection(view), study.varied.length > 1 && heatSection(view), sensitivitySection(view)],
+    canCompare && [curvesSection(view), ...frameSections(view), study.varied.length > 1 && heatSection(view), sensitivitySection(view)],
     hasValues(view.subject, study.time).length > 1 && frontSection(view));
 }
 

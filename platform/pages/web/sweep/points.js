@@ -17,8 +17,10 @@ function placeColumns() {
 }
 
 // Always a relative address, whatever the folder is called.
-const folderColumn = {title: 'files', cell: ({point}) => point.folder !== '' && point.status !== 'pending' &&
-  ui.set(el('a', 'folder'), {href: `./${point.folder.split('/').map(encodeURIComponent).join('/')}/`})};
+const linkTo = (text, path) => ui.set(el('a', text), {href: `./${path.split('/').map(encodeURIComponent).join('/')}`});
+const folderColumn = {title: 'files',
+  cell: ({point}) => point.folder !== '' && point.status !== 'pending' && linkTo('folder', `${point.folder}/`)};
+const isDrawn = ({totals}) => isKnown(totals.frame.width);
 
 function pointsSection() {
   const rows = data.points.map(point => ({point, totals: study.totalsOf(point)}));
@@ -32,8 +34,11 @@ function pointsSection() {
     figure('estimated energy', 'joules', format.energy),
     figure('estimated area', 'area', format.area),
     figure('warp instructions', 'instructions', format.quantity),
+    ...(rows.some(({totals}) => isKnown(totals.frame.dram_bytes)) ? [{title: 'DRAM bytes', kind: 'number',
+      cell: ({totals}) => format.bytes(totals.frame.dram_bytes), rank: ({totals}) => totals.frame.dram_bytes}] : []),
     ...(causes.length > 0 ? [{title: 'stall stack', kind: 'medium', cell: row => ui.stack(partsOf(row))}] : []),
     folderColumn,
+    ...(rows.some(isDrawn) ? [{title: '', cell: row => isDrawn(row) && linkTo('frame', `${row.point.folder}/frame.png`)}] : []),
   ];
   const table = ui.table(columns, rows, (element, row) => { row.element = element; });
   let sortedBy = null;
@@ -48,7 +53,7 @@ function pointsSection() {
       table.tBodies[0].prepend(...ranked.map(row => row.element));
     });
   });
-  return ui.section('points', 'All points', 'Each program as a whole: the sum of its kernels. Click a heading to sort.',
+  return ui.section('points', 'All points', 'Each program as a whole: the sum of its kernels or frames. Click a heading to sort.',
     stalls.legend(causes), el('div.scroll', table));
 }
 

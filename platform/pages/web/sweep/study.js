@@ -30,6 +30,7 @@ const study = (() => {
       joules: add(timed, 'joules'),
       operations: add(timed, 'operations'),
       dramBytes: add(timed, 'dramBytes'),
+      frame: (kernels.find(kernel => kernel.frame) || {frame: {}}).frame,
       slots: Object.fromEntries(data.causes.map((cause, i) => [cause.name, sum(timed.map(kernel => kernel.slots[i]))])),
     };
   }
@@ -77,6 +78,12 @@ const study = (() => {
     {name: 'DRAM traffic', ...more, of: totals => totals.dramBytes / totals.time, show: withUnit('GB/s'), unit: plain('GB/s')},
     {name: 'warp instructions', of: totals => totals.instructions, show: format.quantity,
       unit: largest => charts.unitFor(largest, ['', 'thousands', 'millions', 'billions'])},
+    {name: 'DRAM bytes of a frame', of: ({frame}) => frame.dram_bytes, show: format.bytes,
+      unit: largest => charts.unitFor(largest, ['B', 'kB', 'MB', 'GB'])},
+    {name: 'frame rate', ...more, of: ({frame}) => frame.frames_per_s, show: withUnit('frames/s'), unit: plain('frames/s')},
+    {name: 'fill rate', ...more, of: ({frame}) => frame.gpixels_per_s, show: withUnit('Gpixel/s'), unit: plain('Gpixel/s')},
+    {name: 'triangle rate', ...more, of: ({frame}) => frame.mtriangles_per_s, show: withUnit('Mtriangle/s'), unit: plain('Mtriangle/s')},
+    {name: 'overdraw', of: ({frame}) => frame.overdraw, show: format.digits, unit: plain('')},
   ];
 
   const moved = (design, axis, value) => design.map((old, index) => (index === axis.index ? value : old));
@@ -131,7 +138,7 @@ const study = (() => {
 
   const varied = axes.filter(axis => axis.values.length > 1);
   return {
-    axes, varied, designs, subjects, metrics, time, energy, area, keyOf, moved, stepsFrom, totalsOf, tradeOff,
+    axes, varied, designs, subjects, metrics, time, energy, area, keyOf, moved, pointAt, stepsFrom, totalsOf, tradeOff,
 
     // As the page shows it.
     shown: ({subject, metric, baseline}, design) =>
