@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <span>
 
 #include "platform/report/counter_table.hpp"
 #include "platform/report/text.hpp"
@@ -50,20 +49,12 @@ std::string subjectOf(const StageLoad& load) {
 Remarks onShading(const StageLoad& load, const FrameProfile& frame, const Config& config) {
   const FrameFigures& figures = frame.graphics;
   const bool isVertex = load.stage == Stage::VertexShading;
-  const unsigned sms = isVertex ? vertexSmsOf(config) : pixelSmsOf(config);
-  const double other = figures.busyShareOf(isVertex ? Stage::PixelShading : Stage::VertexShading);
-  const char* otherWork = isVertex ? "pixels" : "vertices";
-  Remarks remarks;
-  if (config.graphics.vertexSms == 0) {
-    remarks.push_back(fmt::format("the SMs work for {} of its time, and for {} on {}",
-                                  percent(load.busyShare), percent(other), otherWork));
-  } else {
-    remarks.push_back(
-        fmt::format("that keeps {} busy for {} of its time, and the {} kept for {} "
-                    "only for {}",
-                    counted(sms, "SM", "SMs"), percent(load.busyShare), config.smCount() - sms,
-                    otherWork, percent(other)));
-  }
+  const std::string vertex = percent(figures.busyShareOf(Stage::VertexShading));
+  const std::string pixel = percent(figures.busyShareOf(Stage::PixelShading));
+  Remarks remarks{config.graphics.vertexSms == 0
+      ? fmt::format("the SMs spend {} of its time on vertices and {} on pixels", vertex, pixel)
+      : fmt::format("vertices keep their {} busy for {} of its time, and pixels their {} for {}",
+                    counted(vertexSmsOf(config), "SM", "SMs"), vertex, pixelSmsOf(config), pixel)};
   if (isVertex) {
     remarks.push_back(
         fmt::format("a shaded vertex serves {:.1f} corners", figures.vertexReuse.value_or(0)));
@@ -103,14 +94,14 @@ Remarks onFixedFunction(const StageLoad& load, const FrameProfile& frame) {
 // No stage is full, so what matters is what the SMs wait for.
 Remarks onWaiting(const FrameProfile& frame, const Config& config) {
   const auto shareOf = [&](const CounterInfo& cause) {
-    const bool isWait = cause.counter >= CyclesTextureBusy && cause.counter != CyclesIdle;
+    const bool isWait = cause.counter >= CyclesDependency && cause.counter != CyclesIdle;
     return isWait ? slotShare(cause.counter, frame.activity, config) : 0;
   };
   Remarks remarks{fmt::format("{} of the issue slots have no warp to run",
                               percent(slotShare(CyclesIdle, frame.activity, config)))};
   const CounterInfo wait = std::ranges::max(issueSlotCauses(), {}, shareOf);
   if (shareOf(wait) >= kNotableShare / 2)
-    remarks.push_back(fmt::format("{} are lost to '{}'", percent(shareOf(wait)), wait.label));
+    remarks.push_back(fmt::format("{} are spent {}", percent(shareOf(wait)), wait.label));
   return remarks;
 }
 

@@ -23,6 +23,12 @@ std::string time(Frame f) {
          (rate ? fmt::format(" ({} frames/s)", threeDigits(*rate)) : "");
 }
 
+std::string primitives(Frame f) {
+  const Counters& c = f.activity.counters;
+  const std::string emitted = c[EmittedPrimitives] != 0 ? fmt::format(" ({} emitted)", quantity(c[EmittedPrimitives])) : "";
+  return fmt::format("{}{}, {}", quantity(c[AssembledPrimitives]), emitted, quantity(c[CulledPrimitives]));
+}
+
 Row countsRow(std::string label, Counter first, Counter second) {
   return {std::move(label), [=](Frame f) {
             return quantity(f.activity.counters[first]) + ", " +
@@ -58,8 +64,8 @@ Rows workRows(const Config& config) {
            [=](Frame f) { return rateCell(f.figures.dramGbPerSecond, dramPeak); }},
           {"energy, power (estimates)", [](Frame f) { return energyCell(f.figures); }},
           countsRow("draws, warp instructions", Draws, WarpInstructions),
-          countsRow("primitives: all, culled", AssembledPrimitives, CulledPrimitives),
-          countsRow("fragments: all, shaded", RasterisedFragments, ShadedFragments),
+          {"primitives, culled", primitives},
+          countsRow("fragments, shaded", RasterisedFragments, ShadedFragments),
           figureRow("overdraw", &FrameFigures::overdraw, threeDigits),
           figureRow("vertex reuse", &FrameFigures::vertexReuse, threeDigits),
           figureRow("quad efficiency", &FrameFigures::quadEfficiency, percent),

@@ -10,6 +10,7 @@ function lookAt(page) {
       text: section.textContent.slice(0, 4000),
       tables: [...section.querySelectorAll('table')].map(table =>
         ({length: table.tBodies[0].rows.length, rows: [...table.tBodies[0].rows].slice(0, 60).map(row => textsOf(row, 'th, td'))})),
+      pictures: [...section.querySelectorAll('.picture')].map(picture => [picture.naturalWidth, picture.naturalHeight]),
       charts: [...section.querySelectorAll('canvas')].map(canvas =>
         page.Chart.getChart(canvas).data.datasets.map(dataset =>
           dataset.data.slice(0, 20).map(point => (point && point.y !== undefined ? [point.x, point.y] : point)))),
@@ -23,7 +24,8 @@ function problemsOf(page) {
   const shown = textsOf(page.document, 'header, nav, main').join(' ');
   return [
     ...textsOf(page.document, '.failure'),
-    ...all('img, [src], [onerror]').map(element => `an injected ${element.tagName}`),
+    ...all('img, [src], [onerror]').filter(element => !element.matches('.picture[src^="data:image/png"]'))
+      .map(element => `an injected ${element.tagName}`),
     ...all('a').filter(link => link.protocol !== 'file:').map(link => `a link to ${link.href}`),
     ...all('canvas').filter(canvas => canvas.width < 100 || canvas.height < 50).map(() => 'a chart without room'),
     ...page.performance.getEntriesByType('resource').map(entry => `a request for ${entry.name}`),

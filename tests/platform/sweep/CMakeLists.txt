@@ -6,7 +6,7 @@ target_link_libraries(warploom_sweep_test PUBLIC warploom_command_test)
 add_dependencies(warploom_sweep_test sweep_probe_program)
 
 warploom_test(sweep
-  SOURCES results_test.cpp resume_test.cpp study_test.cpp
+  SOURCES results_test.cpp resume_test.cpp scenes_test.cpp study_test.cpp
   LIBRARIES warploom_sweep_test warploom_sweep)
 target_compile_definitions(sweep_test PRIVATE WARPLOOM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

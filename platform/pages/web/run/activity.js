@@ -31,7 +31,7 @@ function activityCharts({series: {endNs, means}}) {
   const slots = stalls.causes.filter(cause => means[cause.name] && cause.name !== 'cycles_idle').map((cause, index) =>
     ({...line(cause.name, cause.label, cause.colour, 100), borderWidth: 0, fill: index === 0 ? 'origin' : '-1'}));
   const traffic = [['dramRead', 'DRAM read'], ['dramWrite', 'DRAM write'], ['linkToDevice', 'link to the GPU'],
-    ['linkToHost', 'link to the host'], ['dramCpu', 'of DRAM\'s, the CPU\'s']]
+    ['linkToHost', 'link to the host'], ['dramCpu', 'the CPU\'s part of DRAM\'s']]
     .map(([name, label], index) => means[name] && line(name, label, charts.colour(index)));
   return [
     chart('issue slots, %', '%', slots, {stacked: true, max: 100}),

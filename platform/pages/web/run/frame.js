@@ -14,9 +14,9 @@ function frameOverviewSection(frame) {
     rate('Fill', frame.gigapixelsPerSecond, 'Gpixel/s', chip.gigapixelsPerSecond),
     rate('Primitives', frame.megatrianglesPerSecond, 'Mtriangle/s', chip.megatrianglesPerSecond),
     rate('DRAM', dramBytesOf(frame.counters) / frame.timeNs, 'GB/s', chip.dramGbPerSecond),
-    ui.tile('Overdraw', format.digits(frame.overdraw), 'shaded for each pixel'),
-    ui.tile('Vertex reuse', format.digits(frame.vertexReuse), 'corners for each shaded'),
-    ui.tile('Quad efficiency', format.percent(frame.quadEfficiency), 'of their lanes are covered'));
+    ui.tile('Overdraw', format.digits(frame.overdraw), 'fragments a pixel'),
+    ui.tile('Vertex reuse', format.digits(frame.vertexReuse), 'corners a vertex'),
+    ui.tile('Quad efficiency', format.percent(frame.quadEfficiency), 'of lanes covered'));
   return ui.set(el('section', tiles), {id: 'overview'});
 }
 

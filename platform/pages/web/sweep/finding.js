@@ -16,7 +16,7 @@ function findingOf(view) {
   const {subject, baseline} = view;
   const timeOf = design => subject.value(design, study.time);
   const areaOf = design => subject.value(design, study.area);
-  const timed = study.designs.filter(design => isKnown(timeOf(design)));
+  const timed = study.rivalsOf(baseline).filter(design => isKnown(timeOf(design)));
   if (!data.points.some(point => point.status === 'ok')) return 'No point of this sweep has a result.';
   if (timed.length === 0) {
     return data.points.some(point => point.mode === 'timed')
@@ -30,7 +30,8 @@ function findingOf(view) {
   if (timed.every(design => timeOf(design) === timeOf(best))) {
     return `${subject.label} takes ${time} on all ${timed.length} designs: nothing that was varied matters to it.`;
   }
-  const opening = `The fastest of ${timed.length} designs for ${subject.label} has ${study.describe(best)}`;
+  const scene = study.varied.some(axis => axis.isOfScene) ? ', with the baseline\'s scene,' : '';
+  const opening = `The fastest of ${timed.length} designs for ${subject.label}${scene} has ${study.describe(best)}`;
   if (!isKnown(timeOf(baseline))) return `${opening}, and takes ${time}. The baseline has no time.`;
   if (study.keyOf(best) === study.keyOf(baseline)) return `${opening}: the baseline itself, which takes ${time}.`;
   return `${opening}: ${format.factor(timeOf(baseline) / timeOf(best))} the baseline's speed, for ` +

@@ -2,8 +2,9 @@
 /* global charts, el, metricAxis, study, ui */
 /* exported frontSection */
 
-function frontPanel({subject, baseline}, cost, id) {
-  const entries = study.tradeOff(subject, cost);
+function frontPanel(view, cost, id) {
+  const {baseline} = view;
+  const entries = study.tradeOff(view, cost);
   const x = metricAxis(cost, entries.map(entry => entry.cost));
   const y = metricAxis(study.time, entries.map(entry => entry.time));
   const dataset = (label, some, colour, style) => ({

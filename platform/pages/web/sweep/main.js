@@ -17,7 +17,7 @@ function showView() {
     study.varied.length > 0 && metrics.length > 0 && !hasBaseline &&
       el('p.notice', `The baseline has no ${view.metric.name} for ${view.subject.label}. Choose another above.`),
     canCompare && [curvesSection(view), ...frameSections(view), study.varied.length > 1 && heatSection(view), sensitivitySection(view)],
-    hasValues(view.subject, study.time).length > 1 && frontSection(view));
+    study.tradeOff(view, study.area).length > 1 && frontSection(view));
 }
 
 function showControls() {

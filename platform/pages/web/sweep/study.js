@@ -122,10 +122,14 @@ const study = (() => {
     }).filter(step => isKnown(step.gain));
   }
 
-  // Every design with a time and that cost, cheapest first. One is on the front unless another is as
+  // Designs compete only on the same work.
+  const rivalsOf = baseline =>
+    designs.filter(design => axes.every(axis => !axis.isOfScene || design[axis.index] === baseline[axis.index]));
+
+  // Every rival with a time and that cost, cheapest first. One is on the front unless another is as
   // good in both and better in one.
-  function tradeOff(subject, cost) {
-    const all = designs.map(design => ({design, time: subject.value(design, time), cost: subject.value(design, cost)}))
+  function tradeOff({subject, baseline}, cost) {
+    const all = rivalsOf(baseline).map(design => ({design, time: subject.value(design, time), cost: subject.value(design, cost)}))
       .filter(entry => isKnown(entry.time) && isKnown(entry.cost))
       .sort((a, b) => a.cost - b.cost || a.time - b.time);
     let best = {time: Infinity};
@@ -138,7 +142,7 @@ const study = (() => {
 
   const varied = axes.filter(axis => axis.values.length > 1);
   return {
-    axes, varied, designs, subjects, metrics, time, energy, area, keyOf, moved, pointAt, stepsFrom, totalsOf, tradeOff,
+    axes, varied, designs, subjects, metrics, time, energy, area, keyOf, moved, pointAt, rivalsOf, stepsFrom, totalsOf, tradeOff,
 
     // As the page shows it.
     shown: ({subject, metric, baseline}, design) =>
