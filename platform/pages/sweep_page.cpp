@@ -76,7 +76,8 @@ void writeSweepPage(std::ostream& out, const SweepResults& results) {
     data["axes"].push_back({{"name", axis.name},
                             {"values", axis.values},
                             {"isCumulative", axis.isCumulative},
-                            {"isAlone", axis.isAlone}, {"isOfScene", axis.isOfScene}});
+                            {"isAlone", axis.isAlone},
+                            {"isOfScene", axis.isOfScene}});
   }
   Names names;
   for (const SweepPoint& point : results.points) data["points"].push_back(toJson(point, names));

@@ -14,7 +14,7 @@ struct SweepAxis {
   std::vector<std::string> values;  // in the user's order
   bool isCumulative = false;        // each value keeps the changes of those before it
   bool isAlone = false;             // varied only while the other such axes have their first values
-  bool isOfScene = false;  // it changes the work, not the chip
+  bool isOfScene = false;           // it changes the work, not the chip
 };
 
 // One program on one chip.

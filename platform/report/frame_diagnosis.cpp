@@ -51,10 +51,12 @@ Remarks onShading(const StageLoad& load, const FrameProfile& frame, const Config
   const bool isVertex = load.stage == Stage::VertexShading;
   const std::string vertex = percent(figures.busyShareOf(Stage::VertexShading));
   const std::string pixel = percent(figures.busyShareOf(Stage::PixelShading));
-  Remarks remarks{config.graphics.vertexSms == 0
-      ? fmt::format("the SMs spend {} of its time on vertices and {} on pixels", vertex, pixel)
-      : fmt::format("vertices keep their {} busy for {} of its time, and pixels their {} for {}",
-                    counted(vertexSmsOf(config), "SM", "SMs"), vertex, pixelSmsOf(config), pixel)};
+  Remarks remarks{
+      config.graphics.vertexSms == 0
+          ? fmt::format("the SMs spend {} of its time on vertices and {} on pixels", vertex, pixel)
+          : fmt::format(
+                "vertices keep their {} busy for {} of its time, and pixels their {} for {}",
+                counted(vertexSmsOf(config), "SM", "SMs"), vertex, pixelSmsOf(config), pixel)};
   if (isVertex) {
     remarks.push_back(
         fmt::format("a shaded vertex serves {:.1f} corners", figures.vertexReuse.value_or(0)));

@@ -25,8 +25,10 @@ std::string time(Frame f) {
 
 std::string primitives(Frame f) {
   const Counters& c = f.activity.counters;
-  const std::string emitted = c[EmittedPrimitives] != 0 ? fmt::format(" ({} emitted)", quantity(c[EmittedPrimitives])) : "";
-  return fmt::format("{}{}, {}", quantity(c[AssembledPrimitives]), emitted, quantity(c[CulledPrimitives]));
+  const std::string emitted =
+      c[EmittedPrimitives] != 0 ? fmt::format(" ({} emitted)", quantity(c[EmittedPrimitives])) : "";
+  return fmt::format("{}{}, {}", quantity(c[AssembledPrimitives]), emitted,
+                     quantity(c[CulledPrimitives]));
 }
 
 Row countsRow(std::string label, Counter first, Counter second) {

@@ -28,8 +28,11 @@ pages::SweepResults pageDataOf(const Plan& plan) {
   pages::SweepResults results{plan.title, plan.programs, {}, {}};
   for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
     if (!grid.isShown(axis)) continue;
-    results.axes.push_back(
-        {grid.axes[axis].name, {}, grid.axes[axis].isCumulative, grid.axes[axis].isAlone, std::ranges::any_of(keysSetBy(grid.axes[axis]), isSceneKey)});
+    results.axes.push_back({grid.axes[axis].name,
+                            {},
+                            grid.axes[axis].isCumulative,
+                            grid.axes[axis].isAlone,
+                            std::ranges::any_of(keysSetBy(grid.axes[axis]), isSceneKey)});
     for (const AxisValue& value : grid.axes[axis].values) {
       results.axes.back().values.push_back(value.label);
     }
