@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS warploom EXPORT Warploom DESTINATION bin)
-install(TARGETS warploom_boot warploom_cudart warploom_render DESTINATION lib)
+install(TARGETS warploom_boot warploom_cudart warploom_render warploom_shaders DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/warploom DESTINATION lib USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/warploom DESTINATION share)
 

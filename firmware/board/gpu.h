@@ -4,6 +4,7 @@
 #include "firmware/board/pci.h"
 #include "firmware/include/warploom/loader.h"
 #include "firmware/include/warploom/pci.h"
+#include "firmware/include/warploom/shaders.h"
 
 typedef struct BoardGpu {
   PciFunction pci;

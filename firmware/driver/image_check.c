@@ -1,4 +1,5 @@
 // Checks every offset and size of a kernel image, so that the loader can trust it.
+#include "firmware/driver/internal.h"
 #include "firmware/include/warploom/loader.h"
 
 static bool isWithin(uint64_t offset, uint64_t bytes, uint64_t limit) {
@@ -108,14 +109,15 @@ static const char* whyMalformed(const WlImage* image) {
   return NULL;
 }
 
-static const char* whyUnsuitable(const WlImageHeader* image, const WlCapabilities* chip) {
-  if (image->isaVersion != chip->isaVersion) {
+const char* wlWhyUnsuitable(uint32_t isaVersion, uint32_t features, uint32_t warpSize,
+ uint32_t addressBits, const WlCapabilities* chip) {
+  if (isaVersion != chip->isaVersion) {
     return "the image is for another version of the instruction set";
   }
-  if (image->warpSize != chip->warpSize) return "the image is for another warp size";
-  if (image->addressBits > chip->addressBits) return "the image is for a chip with wider addresses";
+  if (warpSize != chip->warpSize) return "the image is for another warp size";
+  if (addressBits > chip->addressBits) return "the image is for a chip with wider addresses";
 
-  const uint32_t lacking = image->features & ~chip->features;
+  const uint32_t lacking = features & ~chip->features;
 #define WL_REFUSE(name, bit, meaning) \
   if (lacking & WL_FEATURE_##name)    \
     return "the image needs the feature " #name ", which the chip lacks";
@@ -126,5 +128,7 @@ static const char* whyUnsuitable(const WlImageHeader* image, const WlCapabilitie
 
 const char* wlCheckImage(const WlImage* image, const WlCapabilities* chip) {
   const char* problem = whyMalformed(image);
-  return problem != NULL ? problem : whyUnsuitable((const WlImageHeader*)image->begin, chip);
+  if (problem != NULL) return problem;
+  const WlImageHeader* header = (const WlImageHeader*)image->begin;
+  return wlWhyUnsuitable(header->isaVersion, header->features, header->warpSize, header->addressBits, chip);
 }

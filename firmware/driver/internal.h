@@ -26,6 +26,17 @@ static inline uint64_t wlMin(uint64_t a, uint64_t b) {
   return a < b ? a : b;
 }
 
+static inline bool wlIsSameText(const char* a, const char* b) {
+  for (; *a == *b; ++a, ++b) {
+    if (*a == '\0') return true;
+  }
+  return false;
+}
+
+// image_check.c: null if code with these needs suits the chip; otherwise why not.
+const char* wlWhyUnsuitable(uint32_t isaVersion, uint32_t features, uint32_t warpSize,
+                            uint32_t addressBits, const WlCapabilities* chip);
+
 // device.c: fills in the selected channel's fault, and the device's, if it has halted.
 void wlCheckFault(WlDevice* device);
 

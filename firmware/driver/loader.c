@@ -1,6 +1,8 @@
 // Uploads a kernel image, and finds what is in it.
 #include "firmware/include/warploom/loader.h"
 
+#include "firmware/driver/internal.h"
+
 static const void* entriesOf(const WlModule* module, WlImageTable table) {
   return (const uint8_t*)module->image + table.offset;
 }
@@ -87,11 +89,7 @@ static bool isLoaded(const WlModule* module) {
 }
 
 static bool isNamed(const WlModule* module, WlImageTable name, const char* wanted) {
-  const char* text = entriesOf(module, name);
-  for (; *text == *wanted; ++text, ++wanted) {
-    if (*text == '\0') return true;
-  }
-  return false;
+  return wlIsSameText(entriesOf(module, name), wanted);
 }
 
 WlStatus wlFindVariable(WlModule* module, const char* name, uint64_t* address, uint64_t* bytes) {

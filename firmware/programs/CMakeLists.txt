@@ -18,7 +18,7 @@ macro(rung name)
   add_custom_command(OUTPUT ${elf} VERBATIM
     COMMAND warploom firmware ${sources} ${gcc_flags} -o ${elf}
     DEPENDS ${sources} ${kit_files} ${cuda_headers}
-      warploom_compiler warploom_config warploom_toolchain)
+      warploom_compiler warploom_config warploom_shaders warploom_toolchain)
   list(APPEND programs ${elf})
 endmacro()
 
@@ -31,6 +31,7 @@ rung(launch launch.cu)
 rung(channels)
 rung(fault fault.cu)
 rung(timeout timeout.cu)
+rung(triangle triangle.vert triangle.frag)
 
 add_custom_target(warploom_ladder ALL DEPENDS ${programs})
 add_dependencies(warploom_ladder warploom warploom_firmware_kit)

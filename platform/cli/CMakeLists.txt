@@ -18,7 +18,7 @@ target_link_libraries(warploom PRIVATE
 # It starts the board, and what it compiles needs the runtime, so this one target is the whole product.
 add_dependencies(warploom
   warploom_boot warploom_cudart warploom_loader_audit warploom_prebuilt_rtl warploom_render
-  warploom_stand_in)
+  warploom_shaders warploom_stand_in)
 if(WARPLOOM_HAS_FIRMWARE)
   add_dependencies(warploom warploom_firmware_kit)
 endif()

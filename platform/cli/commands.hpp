@@ -38,6 +38,8 @@ struct RunRequest {
 
 // However often these two are called, a process compiles and loads a file of policies once.
 Config loadChip(const GpuChoice& chip);
+// With built-in policies in place of added ones, for another process to compile code for.
+Config loadChipForCode(const GpuChoice& chip);
 // Leaves a library in `folder` that --policy takes without compiling. Its name, which is returned
 // as an absolute path, changes whenever its contents do. `source` may be such a library already.
 std::filesystem::path compilePolicy(const std::filesystem::path& source,
@@ -46,7 +48,7 @@ std::filesystem::path compilePolicy(const std::filesystem::path& source,
 std::string listGpus();
 std::string describeGpu(const std::string& gpu);
 std::string keyReference();
-std::string disassembleProgram(const std::string& program, const GpuChoice& chip, bool showsLines);
+std::string disassemble(const std::vector<std::string>& files, const GpuChoice& chip, bool showsLines);
 void buildFirmware(const compiler::FirmwareRequest& request, const GpuChoice& chip);
 Ending runProgram(const RunRequest& request);
 Ending bootFirmware(const RunRequest& request, const boot::BootOptions& boot);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <sstream>
@@ -9,10 +11,11 @@
 #include "platform/cli/program.hpp"
 #include "platform/compiler/embedded_ptx.hpp"
 #include "platform/compiler/image_reader.hpp"
+#include "platform/compiler/listing.hpp"
+#include "platform/compiler/shader_tool.hpp"
 #include "platform/compiler/temporary_directory.hpp"
 #include "platform/report/names.hpp"
 #include "tlm/isa/disassembler.hpp"
-#include "toolchain/debug_info.hpp"
 #include "toolchain/ptx_module.hpp"
 
 namespace warploom::cli {
@@ -38,26 +41,14 @@ std::vector<compiler::EmbeddedPtx> ptxOf(const fs::path& file) {
   return compiler::embeddedPtxIn(buildObject(file, scratch.path()));
 }
 
-// Each run of instructions from one line comes under its name.
-std::string withLines(const toolchain::Kernel& kernel) {
-  std::istringstream instructions(isa::disassemble(kernel.code));
-  std::string listing;
-  std::string shown;
-  for (std::string text; std::getline(instructions, text);) {
-    const auto pc = static_cast<isa::Pc>(std::stoul(text, nullptr, 16) / isa::kWordBytes);
-    const std::string line = toolchain::describeLine(kernel, pc);
-    if (line != shown) listing += "; " + (shown = line) + '\n';
-    listing += text + '\n';
-  }
-  return listing;
+std::string titleOf(const std::string& symbol) {
+  const std::string name = report::readableName(symbol);
+  return name == symbol ? name : name + " (" + symbol + ")";
 }
 
-std::string listingOf(const toolchain::Kernel& kernel, bool showsLines) {
-  const std::string name = report::readableName(kernel.name);
-  return fmt::format("{}{}: {} registers, {} shared bytes, {} local bytes, {} spill bytes\n{}",
-                     name, name == kernel.name ? "" : " (" + kernel.name + ")", kernel.registers,
-                     kernel.sharedBytes, kernel.localBytes, kernel.spillBytes,
-                     showsLines ? withLines(kernel) : isa::disassemble(kernel.code));
+bool holdsShaders(const fs::path& file) {
+  constexpr std::array kScenes{".toml", ".gltf", ".glb", ".obj"};
+  return compiler::isShaderSource(file) || std::ranges::count(kScenes, file.extension()) != 0;
 }
 
 std::string listingOfImage(const fs::path& file) {
@@ -70,9 +61,7 @@ std::string listingOfImage(const fs::path& file) {
   return text;
 }
 
-}  // namespace
-
-std::string disassembleProgram(const std::string& program, const GpuChoice& chip, bool showsLines) {
+std::string listingOfProgram(const std::string& program, const GpuChoice& chip, bool showsLines) {
   const Config config = loadChip(chip);
   const fs::path file = findProgram(program);
   if (file.extension() == ".wlk") return listingOfImage(file);
@@ -82,16 +71,27 @@ std::string disassembleProgram(const std::string& program, const GpuChoice& chip
     const toolchain::PtxModule module(ptx, origin);
     for (const std::string& kernel : module.kernelNames()) {
       if (!text.empty()) text += '\n';
-      text += listingOf(module.compile(kernel, config), showsLines);
+      text += compiler::listingOf(titleOf(kernel), module.compile(kernel, config), showsLines);
     }
   }
   if (text.empty()) {
     throw std::runtime_error(
-        fmt::format("no kernel in '{}'; disasm reads .cu and .ptx files, and the PTX in what "
-                    "'warploom cc' or nvcc makes",
+        fmt::format("no kernel in '{}'; disasm reads .cu and .ptx files, the PTX in what "
+                    "'warploom cc' or nvcc makes, shaders, and scenes",
                     program));
   }
   return text;
+}
+
+}  // namespace
+
+std::string disassemble(const std::vector<std::string>& files, const GpuChoice& chip,
+                        bool showsLines) {
+  if (files.size() > 1 && !std::ranges::all_of(files, compiler::isShaderSource))
+    throw std::runtime_error("disasm takes one program or scene, or else only shaders");
+  return holdsShaders(files.at(0))
+             ? compiler::listingOfShaders(files, loadChipForCode(chip), showsLines)
+             : listingOfProgram(files[0], chip, showsLines);
 }
 
 }  // namespace warploom::cli

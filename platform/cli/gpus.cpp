@@ -37,6 +37,10 @@ Config loadChip(const GpuChoice& chip) {
   return loadConfig(chip.gpu, chip.settings, policies::loadFiles(chip.policyFiles));
 }
 
+Config loadChipForCode(const GpuChoice& chip) {
+  return withoutAddedPolicies(loadChip(chip));
+}
+
 std::filesystem::path compilePolicy(const std::filesystem::path& source,
                                     const std::filesystem::path& folder) {
   return policies::saveLibrary(source, folder);
@@ -46,7 +50,7 @@ void buildFirmware(const compiler::FirmwareRequest& request, const GpuChoice& ch
   if (chip.policyFiles.empty()) return compiler::buildFirmware(request, chip.gpu, chip.settings);
   const compiler::TemporaryDirectory scratch;
   const std::filesystem::path variant = scratch.path() / "chip.toml";
-  compiler::writeFile(variant, toToml(withoutAddedPolicies(loadChip(chip))));
+  compiler::writeFile(variant, toToml(loadChipForCode(chip)));
   compiler::buildFirmware(request, variant, {});
 }
 

@@ -199,24 +199,25 @@ class CommandLine {
     addList("-D", firmware_.macros, "NAME[=VALUE]", "Define a macro");
     addList("--gcc-flag", firmware_.gccFlags, "FLAG", "One more for GCC, as in --gcc-flag=-O0");
     addGpuOptions(*firmware, request_.chip);
-    firmware->add_option("FILES", firmware_.inputs, "C, assembly, and kernels as .cu, .ptx or .wlk")
+    firmware->add_option("FILES", firmware_.inputs, "C, assembly, kernels as .cu, .ptx or .wlk, and shaders as .vert, .geom and .frag")
         ->type_name("")
         ->required();
     firmware->footer(
         "For example: warploom firmware main.c kernels.cu -o my.elf\n"
-        "main.c then finds the kernels as: extern const WlImage kernelsImage;");
+        "main.c then finds the kernels as: extern const WlImage kernelsImage;\n"
+        "and sky.vert with sky.frag would be: extern const WlShaderImage skyShaders;");
     firmware->callback([this] { buildFirmware(firmware_, request_.chip); });
   }
 
   void addDisasm() {
-    CLI::App* disasm = add("disasm", "Show the machine code of a program's kernels");
+    CLI::App* disasm = add("disasm", "Show the machine code of a program's kernels, or of shaders");
     addGpuOptions(*disasm, request_.chip);
     disasm->add_flag("--lines", showsLines_, "Name the source line of each instruction");
-    disasm->add_option("PROGRAM", request_.program, "An executable, or a .cu, .ptx or .wlk file")
+    disasm->add_option("FILES", disassembled_, "An executable, a .cu, .ptx or .wlk file, a scene, or .vert and .frag files")
         ->type_name("")
         ->required();
     disasm->callback(
-        [this] { print(disassembleProgram(request_.program, request_.chip, showsLines_)); });
+        [this] { print(disassemble(disassembled_, request_.chip, showsLines_)); });
   }
 
   void addGpus() {
@@ -261,6 +262,7 @@ class CommandLine {
   BlockDemand demand_;
   std::array<std::string, 2> compared_;
   bool isJson_ = false;
+  std::vector<std::string> disassembled_;
   bool showsLines_ = false;
   std::vector<std::string> passedOn_;
   Ending ending_;

@@ -7,6 +7,7 @@ warploom_library(compiler
     elf_file.cpp
     embedded_ptx.cpp
     fat_binary.cpp
+    features.cpp
     files.cpp
     firmware.cpp
     flag_edits.cpp
@@ -14,10 +15,13 @@ warploom_library(compiler
     image_reader.cpp
     ir_edits.cpp
     kernel_image.cpp
+    listing.cpp
     options.cpp
     ptx_container.cpp
     relocatable.cpp
     resource_usage.cpp
+    shader_files.cpp
+    shader_tool.cpp
     source_compiler.cpp
     source_lines.cpp
     temporary_directory.cpp

@@ -7,6 +7,7 @@
 #include "platform/compiler/compiler.hpp"
 #include "platform/compiler/files.hpp"
 #include "platform/compiler/image_reader.hpp"
+#include "platform/compiler/shader_tool.hpp"
 #include "platform/compiler/temporary_directory.hpp"
 #include "platform/compiler/tool.hpp"
 #include "tlm/config/load.hpp"
@@ -28,12 +29,12 @@ std::string asOperand(const std::string& file) {
   return file.starts_with('-') || file.starts_with('@') ? "./" + file : file;
 }
 
-// "my-kernels.cu" becomes "my_kernelsImage".
-std::string imageNameOf(const path& file) {
+// "my-kernels.cu" becomes "my_kernels".
+std::string identifierOf(const path& file) {
   std::string name = file.stem();
   std::ranges::replace_if(name, [](unsigned char each) { return std::isalnum(each) == 0; }, '_');
   if (std::isdigit(static_cast<unsigned char>(name[0])) != 0) name.insert(0, "_");
-  return name + "Image";
+  return name;
 }
 
 // An array rather than .incbin, so that no path has to survive the quoting of C and of assembly.
@@ -58,8 +59,7 @@ path findKit() {
 class FirmwareBuild {
  public:
   FirmwareBuild(const FirmwareRequest& request, const std::string& gpu, const Arguments& settings)
-      : request_(request), chipFlags_{"--gpu", gpu} {
-    loadConfig(gpu, settings);  // A wrong chip is an error even with no kernel to compile for it.
+      : request_(request), config_(loadConfig(gpu, settings)), chipFlags_{"--gpu", gpu} {
     for (const std::string& setting : settings) {
       chipFlags_.insert(chipFlags_.end(), {"--set", setting});
     }
@@ -71,7 +71,10 @@ class FirmwareBuild {
     for (const std::string& input : request_.inputs) checkInput(input, request_.output);
     const path kit = findKit();
     Arguments sources;
-    for (const std::string& input : request_.inputs) sources.push_back(sourceFor(input));
+    for (const std::string& input : request_.inputs) {
+      if (!isShaderSource(input)) sources.push_back(sourceFor(input));
+    }
+    for (const ShaderFiles& files : pairShaders(request_.inputs)) sources.push_back(sourceFor(files));
     runTool(kGcc,
             {{"@" + (kit / "compile.flags").string(), "-I" + (kit / "include").string()},
              preprocessorFlags_,
@@ -93,14 +96,28 @@ class FirmwareBuild {
     if (hasExtension(input, {".c", ".S", ".s", ".o", ".a"})) return asOperand(input);
     if (!hasExtension(input, {".cu", ".ptx", ".wlk"})) {
       throw Error("cannot tell what " + input +
-                  " holds: expected .c, .S, .s, .o, .a, .cu, .ptx or .wlk");
+                  " holds: expected .c, .S, .s, .o, .a, .cu, .ptx, .wlk, .vert, .geom or .frag");
     }
-    const std::string name = imageNameOf(input);
+    const std::string name = claimName(input, "Image");
+    return save(name, sourceDefining(name, imageOf(input)));
+  }
+
+  std::string sourceFor(const ShaderFiles& files) {
+    const std::string name = claimName(files.fragment, "Shaders");
+    return save(name, sourceOfShaderImage(name, files, config_));
+  }
+
+  std::string claimName(const std::string& input, const char* suffix) {
+    std::string name = identifierOf(input) + suffix;
     if (!imageNames_.insert(name).second) {
-      throw Error("two files of kernels would both be called " + name + "; rename " + input);
+      throw Error("two images would both be called " + name + "; rename " + input);
     }
+    return name;
+  }
+
+  [[nodiscard]] std::string save(const std::string& name, const std::string& text) const {
     const path source = scratch_.path() / (name + ".c");
-    writeFile(source, sourceDefining(name, imageOf(input)));
+    writeFile(source, text);
     return source;
   }
 
@@ -118,6 +135,7 @@ class FirmwareBuild {
   }
 
   const FirmwareRequest& request_;
+  const Config config_;
   Arguments chipFlags_;
   Arguments preprocessorFlags_;
   std::set<std::string> imageNames_;

@@ -1,4 +1,4 @@
-// C and kernels to a program for the RISC-V board, by way of GCC.
+// C, kernels and shaders to a program for the RISC-V board, by way of GCC.
 #pragma once
 
 #include <string>
@@ -14,7 +14,7 @@ struct FirmwareRequest {
   std::vector<std::string> gccFlags;
 };
 
-// Kernels are compiled for the chip that `gpu` and `settings` give. Throws a message for the user.
+// The GPU's code is compiled for the chip that `gpu` and `settings` give. Throws a message for the user.
 void buildFirmware(const FirmwareRequest& request, const std::string& gpu,
                    const std::vector<std::string>& settings);
 

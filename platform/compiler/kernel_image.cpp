@@ -8,8 +8,8 @@
 
 #include "firmware/include/warploom/image.h"
 #include "firmware/include/warploom/packets.h"
-#include "firmware/include/warploom/registers.h"
 #include "platform/compiler/compiler.hpp"
+#include "platform/compiler/features.hpp"
 #include "platform/report/names.hpp"
 #include "toolchain/ptx_module.hpp"
 #include "toolchain/stack.hpp"
@@ -20,32 +20,6 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "structures are written as they are");
 
 using toolchain::Segment;
-
-struct FeatureBit {
-  isa::Feature feature;
-  bool Config::Features::* present;  // null if every chip has it
-  std::uint32_t bit;
-  const char* key;  // null if the chips without it had a routine of their own, so need no warning
-};
-
-constexpr FeatureBit kFeatures[] = {
-    {isa::Feature::Fp64, &Config::Features::fp64, WL_FEATURE_FP64, "fp64"},
-    {isa::Feature::GlobalAtomics, &Config::Features::globalAtomics, WL_FEATURE_GLOBAL_ATOMICS,
-     "global_atomics"},
-    {isa::Feature::SharedAtomics, &Config::Features::sharedAtomics, WL_FEATURE_SHARED_ATOMICS,
-     "shared_atomics"},
-    {isa::Feature::Vote, &Config::Features::vote, WL_FEATURE_VOTE, "vote"},
-    {isa::Feature::Shuffle, &Config::Features::shuffle, WL_FEATURE_SHUFFLE, "shuffle"},
-    {isa::Feature::FusedMultiplyAdd, &Config::Features::fusedMultiplyAdd,
-     WL_FEATURE_FUSED_MULTIPLY_ADD, nullptr},
-    {isa::Feature::Multiply32, &Config::Features::multiply32, WL_FEATURE_MULTIPLY32, nullptr},
-    {isa::Feature::Fp16, &Config::Features::fp16, WL_FEATURE_FP16, "fp16"},
-    {isa::Feature::CountedBarriers, &Config::Features::countedBarriers, WL_FEATURE_COUNTED_BARRIERS,
-     "counted_barriers"},
-    {isa::Feature::Textures, nullptr, WL_FEATURE_TEXTURES, nullptr},
-    {isa::Feature::Calls, nullptr, WL_FEATURE_CALLS, nullptr},
-};
-static_assert(std::size(kFeatures) == static_cast<std::size_t>(isa::Feature::Count));
 
 WlSegment numberOf(Segment segment) {
   return segment == Segment::Globals ? WL_SEGMENT_GLOBALS : WL_SEGMENT_CONSTANTS;
@@ -71,7 +45,7 @@ class ImageWriter {
     header_.version = WL_IMAGE_VERSION;
     header_.isaVersion = isa::kVersion;
     header_.warpSize = config_.sm.warpSize;
-    header_.addressBits = config_.features.addressBits > 32 ? 64 : 32;
+    header_.addressBits = addressBitsOfCode(config_);
     image_.bytes.resize(sizeof header_);
     addKernels();
     addVariables();
@@ -116,16 +90,10 @@ class ImageWriter {
 
   WlImageTable addName(const std::string& name) { return addTable(name.c_str(), name.size() + 1); }
 
-  // What the chip lacks is emulated, as in `warploom run`, so the image does not ask for it.
   void noteFeatures(const toolchain::Kernel& kernel, const std::string& name) {
-    for (const auto& [feature, present, bit, key] : kFeatures) {
-      if (!kernel.features[static_cast<std::size_t>(feature)]) continue;
-      if (present == nullptr || config_.features.*present) {
-        header_.features |= bit;
-      } else if (key != nullptr) {
-        warnOfLack(name, key);
-      }
-    }
+    const FeatureUse use = featuresOf(kernel, config_);
+    header_.features |= use.required;
+    for (const char* key : use.lacking) warnOfLack(name, key);
   }
 
   void noteNeeds(const toolchain::Needs& needs, const std::string& name) {
