@@ -26,10 +26,14 @@ warploom_library(dump
   PRIVATE warploom_fst fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(warploom_dump PRIVATE WARPLOOM_VERSION="${PROJECT_VERSION}")
 
+warploom_library(frame_phases
+  SOURCES frame_phases.cpp
+  PRIVATE warploom_gpu warploom_graphics)
+
 warploom_library(timeline
-  SOURCES timeline.cpp utilisation.cpp
+  SOURCES frame_timeline.cpp slice_file.cpp timeline.cpp utilisation.cpp
   PUBLIC warploom_dump warploom_gpu
-  PRIVATE fmt::fmt)
+  PRIVATE warploom_frame_phases warploom_graphics fmt::fmt)
 
 # The GPU's signals, and GTKWave's layout.
 warploom_library(waves
@@ -39,9 +43,10 @@ warploom_library(waves
     view.cpp
     watchers/dram.cpp
     watchers/front_end.cpp
+    watchers/graphics.cpp
     watchers/memory.cpp
     watchers/queues.cpp
     watchers/rtl.cpp
     watchers/spa.cpp
   PUBLIC warploom_dump warploom_gpu
-  PRIVATE warploom_frontend warploom_memory warploom_spa fmt::fmt)
+  PRIVATE warploom_frame_phases warploom_frontend warploom_graphics warploom_memory warploom_spa fmt::fmt)

@@ -4,9 +4,11 @@
 
 namespace warploom {
 
-GpuSignals::GpuSignals(Gpu& gpu, Dump& dump) : scene_(new Scene{gpu, dump}) {
+GpuSignals::GpuSignals(Gpu& gpu, Dump& dump, bool showsGraphics)
+    : scene_(new Scene{gpu, dump, showsGraphics}) {
   watchFrontEnd(*scene_);
   watchSpa(*scene_);
+  if (showsGraphics) watchGraphics(*scene_);
   watchMemory(*scene_);
   watchDram(*scene_);
 }

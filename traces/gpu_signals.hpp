@@ -10,10 +10,11 @@ namespace warploom {
 struct Scene;
 
 // Declares a GPU's signals in a dump, and drives them from the GPU's probes. Make it before time
-// passes, and keep it for as long as the GPU runs and the dump is open.
+// passes, and keep it for as long as the GPU runs and the dump is open. Without `showsGraphics`,
+// the GPU must draw no frame.
 class GpuSignals {
  public:
-  GpuSignals(Gpu& gpu, Dump& dump);
+  GpuSignals(Gpu& gpu, Dump& dump, bool showsGraphics);
   ~GpuSignals();
 
   [[nodiscard]] const Scene& scene() const { return *scene_; }

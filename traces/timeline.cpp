@@ -12,16 +12,6 @@ namespace {
 
 using sc_core::sc_time_stamp;
 
-constexpr unsigned kGpu = 1;
-constexpr EventFile::Track kCopies{kGpu, 2};
-constexpr EventFile::Track kKernels{kGpu, 3};
-
-// Viewers want rows to differ across groups too. SM 12 is 13000, and its slot 3 is 13004.
-EventFile::Track trackOf(unsigned sm, unsigned slot) {
-  const unsigned group = 1000 * (sm + 1);
-  return {group, group + 1 + slot};
-}
-
 std::string listOf(const isa::Dim3& d) {
   return fmt::format("[{},{},{}]", d.x, d.y, d.z);
 }
@@ -41,14 +31,13 @@ const char* outcomeOf(const isa::Fault& fault) {
 Timeline::Timeline(Gpu& gpu, std::string path, std::uint64_t limitBytes,
                    std::function<std::string()> kernelName)
     : gpu_(gpu),
-      file_(std::move(path)),
+      file_(std::move(path), gpu.config().smCount()),
+      copies_(file_.gpuTrack(2, "Copies")),
+      kernels_(file_.gpuTrack(3, "Kernels")),
+      frames_(gpu, file_, [this] { stopAtLimit(); }),
       limitBytes_(limitBytes),
       kernelName_(std::move(kernelName)),
       slots_(gpu.config().smCount()) {
-  file_.nameGroup(kGpu, "Gpu");  // spelt so, Perfetto puts it first
-  file_.nameTrack(kCopies, "Copies");
-  file_.nameTrack(kKernels, "Kernels");
-
   const auto watch = [this](auto& probe, auto observer) {
     probe.attach([this, observer](const auto&... values) {
       if (isOver_) return;
@@ -58,13 +47,13 @@ Timeline::Timeline(Gpu& gpu, std::string path, std::uint64_t limitBytes,
   };
   watch(gpu.kernelStarted(), std::bind_front(&Timeline::startKernel, this));
   watch(gpu.kernelFinished(), [this](const isa::Launch&, const isa::Fault& fault) {
-    end(kernel_, sc_time_stamp(), outcomeOf(fault));
+    file_.end(kernel_, sc_time_stamp(), outcomeOf(fault));
   });
   watch(gpu.blockStarted(), std::bind_front(&Timeline::startBlock, this));
   watch(gpu.blockFinished(), std::bind_front(&Timeline::finishBlock, this));
   watch(gpu.copyStarted(), std::bind_front(&Timeline::startCopy, this));
   watch(gpu.copyFinished(),
-        [this](const CopyJob& job, const Time& at) { end(copy_, at, outcomeOf(job.fault)); });
+        [this](const CopyJob& job, const Time& at) { file_.end(copy_, at, outcomeOf(job.fault)); });
 }
 
 void Timeline::sample() {
@@ -84,7 +73,7 @@ void Timeline::close() {
 }
 
 void Timeline::startKernel(const isa::Launch& launch) {
-  kernel_ = {kKernels, "kernel", kernelName_(), sc_time_stamp(),
+  kernel_ = {kernels_, "kernel", kernelName_(), sc_time_stamp(),
              fmt::format(R"("launch":{},"grid":{},"block":{},"registers":{},"shared_bytes":{})",
                          ++launch_, listOf(launch.grid), listOf(launch.block),
                          launch.registersPerThread, launch.sharedBytes)};
@@ -94,53 +83,41 @@ void Timeline::startBlock(unsigned sm, const isa::Dim3& block) {
   std::vector<Slot>& slots = slots_[sm];
   const unsigned slot =
       std::ranges::find_if(slots, [](const Slot& each) { return !each.slice; }) - slots.begin();
-  const EventFile::Track track = trackOf(sm, slot);
-  // Perfetto sorts groups by name.
-  const std::size_t digits = fmt::formatted_size("{}", slots_.size() - 1);
-  if (slots.empty()) file_.nameGroup(track.group, fmt::format("SM {:0{}}", sm, digits));
-  if (slot == slots.size()) {
-    file_.nameTrack(track, fmt::format("Slot {}", slot));
-    slots.emplace_back();
-  }
+  const EventFile::Track track = file_.smTrack(sm, slot, fmt::format("Slot {}", slot));
+  if (slot == slots.size()) slots.emplace_back();
   slots[slot] = {block, Slice{track, "block", kernel_->name, sc_time_stamp(),
                               fmt::format(R"("launch":{},"block":{})", launch_, listOf(block))}};
 }
 
 void Timeline::finishBlock(unsigned sm, const isa::Dim3& block) {
   for (Slot& slot : slots_[sm]) {
-    if (slot.block == block) end(slot.slice, sc_time_stamp());
+    if (slot.block == block) file_.end(slot.slice, sc_time_stamp());
   }
 }
 
 void Timeline::startCopy(const CopyJob& job, const Time& at) {
-  copy_ = {kCopies, "copy", nameOf(job), at, fmt::format(R"("bytes":{})", job.bytes)};
-}
-
-void Timeline::end(std::optional<Slice>& slice, const Time& at, const char* moreArguments) {
-  if (!slice) return;
-  file_.slice(slice->track, slice->category, slice->name, nanoseconds(slice->start),
-              nanoseconds(std::max(at, slice->start)), slice->arguments + moreArguments);
-  slice.reset();
+  copy_ = {copies_, "copy", nameOf(job), at, fmt::format(R"("bytes":{})", job.bytes)};
 }
 
 void Timeline::show(const Utilisation& utilisation, const Time& from) {
   for (std::size_t i = 0; i < utilisation.size(); ++i) {
     const auto& [name, unit, value] = utilisation[i];
     if (shown_ && (*shown_)[i].value == value) continue;
-    file_.counter(kGpu, name, unit, nanoseconds(from), value);
+    file_.counter(SliceFile::kGpu, name, unit, file_.nanoseconds(from), value);
   }
   shown_ = utilisation;
 }
 
 void Timeline::stop() {
   const auto cut = [this](std::optional<Slice>& slice) {
-    end(slice, sc_time_stamp(), R"(,"unfinished":true)");
+    file_.end(slice, sc_time_stamp(), SliceFile::kUnfinished);
   };
   cut(copy_);
   for (std::vector<Slot>& slots : slots_) {
     for (Slot& slot : slots) cut(slot.slice);
   }
   cut(kernel_);
+  frames_.stop();
   // A viewer keeps a counter's last value for ever.
   if (shown_) show(utilisationBetween({}, {}, 1, gpu_.config()), sampledAt_);
   isOver_ = true;
@@ -150,11 +127,6 @@ void Timeline::stopAtLimit() {
   if (file_.bytes() < limitBytes_) return;
   limitReachedAt_ = sc_time_stamp().value();
   stop();
-}
-
-// Viewers keep no finer time. Ends are rounded, not durations, so that neighbours never overlap.
-std::uint64_t Timeline::nanoseconds(const Time& time) const {
-  return time.value() / nanosecond_.value();
 }
 
 }  // namespace warploom

@@ -7,13 +7,15 @@
 #include <vector>
 
 #include "tlm/gpu.hpp"
-#include "traces/event_file.hpp"
+#include "traces/frame_timeline.hpp"
+#include "traces/slice_file.hpp"
 #include "traces/utilisation.hpp"
 
 namespace warploom {
 
-// Writes a GPU's copies, kernels, blocks and utilisation for Perfetto, as they happen. It has no
-// process and schedules no event. Make it before time passes, and keep it while the GPU runs.
+// Writes a GPU's copies, kernels, blocks, frames and utilisation for Perfetto, as they happen. It
+// has no process and schedules no event. Make it before time passes, and keep it while the GPU
+// runs.
 class Timeline {
  public:
   // `kernelName` is asked when a kernel starts. Throws std::system_error, as close() does.
@@ -33,13 +35,6 @@ class Timeline {
  private:
   using Time = sc_core::sc_time;
 
-  struct Slice {
-    EventFile::Track track;
-    const char* category;
-    std::string name;
-    Time start;
-    std::string arguments;
-  };
   struct Slot {
     isa::Dim3 block;
     std::optional<Slice> slice;
@@ -49,14 +44,14 @@ class Timeline {
   void startBlock(unsigned sm, const isa::Dim3& block);
   void finishBlock(unsigned sm, const isa::Dim3& block);
   void startCopy(const CopyJob& job, const Time& at);
-  void end(std::optional<Slice>& slice, const Time& at, const char* moreArguments = "");
   void show(const Utilisation& utilisation, const Time& from);
   void stop();
   void stopAtLimit();
-  [[nodiscard]] std::uint64_t nanoseconds(const Time& time) const;
 
   Gpu& gpu_;
-  EventFile file_;
+  SliceFile file_;
+  EventFile::Track copies_, kernels_;
+  FrameTimeline frames_;
   std::uint64_t limitBytes_;
   std::function<std::string()> kernelName_;
   const Time nanosecond_{1, sc_core::SC_NS};

@@ -111,17 +111,40 @@ void addRtl(Grouping& grouping, const Config& config, unsigned shownSm) {
   grouping.add("RTL", false, {rtl + ".*_o"});
 }
 
+// A frame, unless a kernel was recorded before it.
+bool opensOnFrame(const Focus& focus) {
+  return focus.frameAt && (!focus.kernelAt || *focus.frameAt < *focus.kernelAt);
+}
+
+void addFrame(Grouping& grouping, const std::string& sm, bool isOpen) {
+  grouping.add("Frame", isOpen, {"graphics.frame", "graphics.phase"});
+  for (const std::string unit : {"assembler", "geometry", "setup", "binner", "tile_reader",
+                                 "tile_setup", "rasteriser", "rop0"}) {
+    const std::string scope = "graphics." + unit;
+    grouping.add("Pipeline", isOpen,
+                 {scope + ".input.depth", scope + ".active", scope + ".draw", scope + ".tile"});
+  }
+  grouping.add(
+      "Shading", isOpen,
+      {sm + "vertex_warps", sm + "geometry_warps", sm + "pixel_warps", sm + "stage", sm + "draw"});
+  grouping.add("Other ROPs", false,
+               {"graphics.rop*.input.depth", "graphics.rop*.active", "graphics.rop*.tile"});
+  grouping.add("Other SMs' warps", false, {"tpc*.vertex_warps", "tpc*.pixel_warps"});
+}
+
 std::vector<View::Group> chooseGroups(const Scene& scene, const DumpOptions& options) {
   Grouping grouping(scene.dump.signals());
   const Route route = chooseRoute(scene, grouping);
   const std::string sm = route.tpc + "." + route.sm + ".";
-  const bool ranWarps = scene.focus.issueAt || scene.focus.trip;
+  const bool isOfFrame = opensOnFrame(scene.focus);
+  const bool ranWarps = !isOfFrame && (scene.focus.issueAt || scene.focus.trip);
+  if (scene.focus.frameAt) addFrame(grouping, sm, isOfFrame);
   grouping.add("Clocks", ranWarps, {"clock.shader", "clock.core", "clock.memory"});
-  grouping.add("Front end", !ranWarps,
+  grouping.add("Front end", !ranWarps && !isOfFrame,
                {"clock.link", "host.access", "host.register", "host.data", "host.interrupt",
                 "host.dma.*", "commands.packet", "copy.busy", "distributor.kernel",
                 "distributor.block", "distributor.sm", "distributor.running_blocks"});
-  grouping.add("Issue", ranWarps,
+  grouping.add("Issue", ranWarps || isOfFrame,
                {sm + "stall", sm + "warp", sm + "pc", sm + "opcode", sm + "instruction",
                 sm + "active", sm + "resident_warps"});
   addTrip(grouping, route, ranWarps);
@@ -130,6 +153,7 @@ std::vector<View::Group> chooseGroups(const Scene& scene, const DumpOptions& opt
                 sm + "shared.*", sm + "lsu.busy", sm + "lsu.warp", sm + "lsu.opcode"});
   addRtl(grouping, scene.gpu.config(), scene.focus.trip ? scene.focus.trip->sm : 0);
   grouping.add("Other SMs", false, {"tpc*.stall"});
+  grouping.add("L2", false, {"partition*.l2.*"});
   grouping.add("Other DRAM", false, {route.dram + ".bank*.command", "dram*.data_bus"});
   if (!options.modules.empty()) grouping.add("The rest", false, {"*"});
   return grouping.finish();
@@ -138,11 +162,14 @@ std::vector<View::Group> chooseGroups(const Scene& scene, const DumpOptions& opt
 }  // namespace
 
 View chooseView(const Scene& scene, const DumpOptions& options) {
-  const auto& [kernelAt, issueAt, trip, anySmWillDo] = scene.focus;
+  const auto& [kernelAt, issueAt, frameAt, frameEndAt, trip, anySmWillDo] = scene.focus;
   const std::uint64_t end = std::min(
       options.until, scene.dump.limitReachedAt().value_or(sc_core::sc_time_stamp().value()));
   View view{.groups = chooseGroups(scene, options), .from = options.from, .until = end};
-  if (trip && std::ranges::count(view.groups, kTripGroup, &View::Group::name) != 0) {
+  if (frameAt && opensOnFrame(scene.focus)) {
+    view.marker = view.from = *frameAt;
+    view.until = std::min(end, frameEndAt.value_or(end));
+  } else if (trip && std::ranges::count(view.groups, kTripGroup, &View::Group::name) != 0) {
     const std::uint64_t backAt = trip->backAt != 0 ? trip->backAt : end;
     const std::uint64_t margin = (backAt - trip->sentAt) / 5;
     view.marker = trip->sentAt;

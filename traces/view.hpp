@@ -10,7 +10,8 @@ namespace warploom {
 
 struct Scene;
 
-// What a viewer shows when it opens a dump: the way of the first transaction that an LSU sent.
+// What a viewer shows when it opens a dump: the way of the first transaction that an LSU sent,
+// or all of the first frame.
 struct View {
   struct Group {
     std::string name;

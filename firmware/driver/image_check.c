@@ -110,7 +110,7 @@ static const char* whyMalformed(const WlImage* image) {
 }
 
 const char* wlWhyUnsuitable(uint32_t isaVersion, uint32_t features, uint32_t warpSize,
- uint32_t addressBits, const WlCapabilities* chip) {
+                            uint32_t addressBits, const WlCapabilities* chip) {
   if (isaVersion != chip->isaVersion) {
     return "the image is for another version of the instruction set";
   }
@@ -130,5 +130,6 @@ const char* wlCheckImage(const WlImage* image, const WlCapabilities* chip) {
   const char* problem = whyMalformed(image);
   if (problem != NULL) return problem;
   const WlImageHeader* header = (const WlImageHeader*)image->begin;
-  return wlWhyUnsuitable(header->isaVersion, header->features, header->warpSize, header->addressBits, chip);
+  return wlWhyUnsuitable(header->isaVersion, header->features, header->warpSize,
+                         header->addressBits, chip);
 }

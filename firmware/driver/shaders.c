@@ -50,7 +50,8 @@ WlStatus wlLoadProgram(WlDevice* device, WlProgram* program, const WlShaderImage
   if (program->problem != NULL) return WL_INVALID;
 
   WlStatus status = wlAllocate(device, &program->buffer, address, layOut(program, image, address));
-  if (status == WL_OUT_OF_MEMORY) return refuse(program, status, "the image does not fit in memory");
+  if (status == WL_OUT_OF_MEMORY)
+    return refuse(program, status, "the image does not fit in memory");
   if (status != WL_OK) return refuse(program, status, "the address is misaligned, or not free");
   for (int i = 0; status == WL_OK && i < WL_STAGES; ++i) {
     status = uploadStage(device, &program->stages[i], &image->stages[i]);
@@ -83,7 +84,8 @@ WlStatus wlUseProgram(WlProgram* program, WlDraw* draw) {
   if (!isLoaded(program)) return refuse(program, WL_INVALID, kNotLoaded);
   const WlShaderImage* image = program->image;
   if (image->geometryCorners != 0 && image->geometryCorners != wlCornersOf(draw->topology)) {
-    return refuse(program, WL_INVALID, "the geometry shader takes other primitives than the draw's");
+    return refuse(program, WL_INVALID,
+                  "the geometry shader takes other primitives than the draw's");
   }
   draw->vertex = program->stages[WL_STAGE_VERTEX];
   draw->geometry = program->stages[WL_STAGE_GEOMETRY];

@@ -106,7 +106,8 @@ static int weightOf(int corner, int x, int y) {
   const float* from = kCorners[(corner + 1) % 3].position;
   const float* to = kCorners[(corner + 2) % 3].position;
   const int fromX = (int)from[0], fromY = (int)from[1];
-  return ((int)to[0] - fromX) * (2 * (y - fromY) + 1) - ((int)to[1] - fromY) * (2 * (x - fromX) + 1);
+  return ((int)to[0] - fromX) * (2 * (y - fromY) + 1) -
+         ((int)to[1] - fromY) * (2 * (x - fromX) + 1);
 }
 
 // Returns whether the triangle covers it.

@@ -18,6 +18,6 @@ warploom_library(mistakes
   PUBLIC warploom_isa warploom_statistics warploom_toolchain Boost::headers fmt::fmt)
 
 warploom_library(check
-  SOURCES examination.cpp supervisor.cpp warp_listing.cpp watchdog.cpp
+  SOURCES examination.cpp shader_listing.cpp supervisor.cpp warp_listing.cpp watchdog.cpp
   PUBLIC warploom_mistakes
   PRIVATE warploom_gpu)

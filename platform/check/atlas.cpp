@@ -17,6 +17,11 @@ const KernelView& Atlas::kernelAt(std::uint64_t address) {
   return *loaded_[address];
 }
 
+std::string Atlas::nameOfDraw(unsigned draw) const {
+  return draw < drawOrigins_.size() ? fmt::format("draw {} ({})", draw, drawOrigins_[draw])
+                                    : fmt::format("draw {}", draw);
+}
+
 void Atlas::add(Allocation allocation) {
   const Allocation* overlapped = holding(allocation.address);
   allocations_.erase(

@@ -34,6 +34,10 @@ class Atlas {
   // It stays valid. An unknown kernel is named after its address.
   const KernelView& kernelAt(std::uint64_t address);
 
+  // Where the user wrote each of the frame's draws, if anywhere.
+  void setDrawOrigins(std::vector<std::string> origins) { drawOrigins_ = std::move(origins); }
+  [[nodiscard]] std::string nameOfDraw(unsigned draw) const;
+
   // It takes the place of whatever it overlaps.
   void add(Allocation allocation);
   // A freed allocation is remembered until its addresses are used again.
@@ -48,6 +52,7 @@ class Atlas {
   std::deque<KernelView> kernels_;
   std::map<std::uint64_t, const KernelView*> loaded_;
   std::map<std::uint64_t, Allocation> allocations_;
+  std::vector<std::string> drawOrigins_;
   unsigned numbered_ = 0;
 };
 

@@ -55,7 +55,7 @@ struct Supervisor::Parts {
   Watchdog watchdog;
   Findings findings;
   std::optional<Inspector> inspector;
-  std::uint64_t spinningLaunch = 0;
+  std::uint64_t spinningWork = 0;
   HostClock::time_point spinningSince;
   bool hasToldOfSpin = false;
 };
@@ -68,6 +68,10 @@ Supervisor::~Supervisor() = default;
 
 void Supervisor::loaded(std::uint64_t address, const toolchain::Kernel& kernel) {
   parts_->atlas.addKernel(address, kernel);
+}
+
+void Supervisor::setDrawOrigins(std::vector<std::string> origins) {
+  parts_->atlas.setDrawOrigins(std::move(origins));
 }
 
 void Supervisor::allocated(const Allocation& allocation) {
@@ -116,29 +120,29 @@ bool Supervisor::isSpinWorthTelling() {
   Parts& parts = *parts_;
   if (!hasFoundSpin() || parts.hasToldOfSpin) return false;
   const HostClock::time_point now = HostClock::now();
-  if (parts.spinningLaunch != parts.watchdog.launchSerial()) parts.spinningSince = now;
-  parts.spinningLaunch = parts.watchdog.launchSerial();
+  if (parts.spinningWork != parts.watchdog.workSerial()) parts.spinningSince = now;
+  parts.spinningWork = parts.watchdog.workSerial();
   return parts.hasToldOfSpin = now - parts.spinningSince >= kTellOfSpinAfter;
 }
 
 std::string Supervisor::describeLimit() const {
   return fmt::format("the run reached --max-cycles {}{}{}", parts_->limit,
-                     parts_->watchdog.kernelClause(), listWarps());
+                     parts_->watchdog.workClause(), listWarps());
 }
 
 std::string Supervisor::describeDeadlock() const {
   return fmt::format("the GPU hung{}: a deadlock; its work is unfinished, and nothing can move{}",
-                     parts_->watchdog.kernelClause(), listWarps());
+                     parts_->watchdog.workClause(), listWarps());
 }
 
 std::string Supervisor::describeSpin() const {
-  return fmt::format("the GPU hung{}: a spin; {}{}", parts_->watchdog.kernelClause(), kSpin,
+  return fmt::format("the GPU hung{}: a spin; {}{}", parts_->watchdog.workClause(), kSpin,
                      listWarps());
 }
 
 std::string Supervisor::describeSpin(std::string_view prospect) const {
   return fmt::format("the GPU spins{}: {}. The run goes on, as {}; --max-cycles would bound it{}",
-                     parts_->watchdog.kernelClause(), kSpin, prospect, listWarps());
+                     parts_->watchdog.workClause(), kSpin, prospect, listWarps());
 }
 
 std::string Supervisor::listWarps() const {

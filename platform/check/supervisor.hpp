@@ -29,7 +29,9 @@ class Supervisor {
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
 
+  // A kernel or a shader.
   void loaded(std::uint64_t address, const toolchain::Kernel& kernel);
+  void setDrawOrigins(std::vector<std::string> origins);
   void allocated(const Allocation& allocation);
   void freed(std::uint64_t address);
   // Inside an allocation of the runtime's.
@@ -42,7 +44,7 @@ class Supervisor {
             const std::function<void(const sc_core::sc_time&)>& simulate);
 
   [[nodiscard]] bool isAtLimit() const;
-  // Nothing on the GPU will ever get a kernel out of its loops; only the host could.
+  // Nothing on the GPU will ever get a kernel or a shader out of its loops; only the host could.
   [[nodiscard]] bool hasFoundSpin() const;
   // The host may have written to memory, so a spin has to be proved anew.
   void doubt();

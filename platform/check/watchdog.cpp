@@ -1,7 +1,9 @@
 #include "platform/check/watchdog.hpp"
 
+#include <algorithm>
 #include <bit>
 
+#include "platform/check/shader_listing.hpp"
 #include "platform/check/warp_listing.hpp"
 #include "tlm/gpu.hpp"
 #include "tlm/spa/sm.hpp"
@@ -44,9 +46,7 @@ Watchdog::Watchdog(Gpu& gpu, std::vector<Sm*> sms, Atlas& atlas)
       quietFor_(cyclesIn(*sms_[0], quietNs(gpu.config()))) {
   gpu.kernelStarted().attach([this](const isa::Launch& launch) {
     launch_ = &launch;
-    kernel_ = &atlas_.kernelAt(launch.codeAddress);
-    startedBlocks_ = attempts_ = 0;
-    isDisturbed_ = hasNewBlocks_ = true;
+    startWork(atlas_.kernelAt(launch.codeAddress));
   });
   gpu.kernelFinished().attach([this](const isa::Launch&, const isa::Fault&) {
     launch_ = nullptr;
@@ -57,6 +57,17 @@ Watchdog::Watchdog(Gpu& gpu, std::vector<Sm*> sms, Atlas& atlas)
     isDisturbed_ = hasNewBlocks_ = true;
   });
   gpu.blockFinished().attach([this](unsigned, const isa::Dim3&) { doubt(); });
+  gpu.frameStarted().attach([this](const RenderJob&) {
+    isInFrame_ = true;
+    startWork(anyShader_);
+    for (const Sm* sm : sms_)
+      sm->admitted.attach([this](const isa::Block&) { isDisturbed_ = hasNewBlocks_ = true; }, this);
+  });
+  gpu.frameFinished().attach([this](const RenderJob&) {
+    isInFrame_ = false;
+    isDisturbed_ = true;
+    for (const Sm* sm : sms_) sm->admitted.detach(this);
+  });
   gpu.packetRead().attach([this](const RingPacket&) { doubt(); });
   gpu.copyStarted().attach([this](const CopyJob&, const sc_core::sc_time&) { ++copies_; });
   gpu.copyFinished().attach([this](const CopyJob&, const sc_core::sc_time& end) {
@@ -66,12 +77,19 @@ Watchdog::Watchdog(Gpu& gpu, std::vector<Sm*> sms, Atlas& atlas)
   });
 }
 
+void Watchdog::startWork(const KernelView& kernel) {
+  kernel_ = &kernel;
+  ++workSerial_;
+  startedBlocks_ = attempts_ = 0;
+  isDisturbed_ = hasNewBlocks_ = true;
+}
+
 void Watchdog::look() {
   const Cycle now = sms_[0]->clock().now();
   const bool isDisturbed =
       std::exchange(isDisturbed_, false) || copies_ != 0 || now <= copiedUntil_;
   if (stage_ == Stage::Gathering && !hasNewBlocks_) return;
-  if (launch_ == nullptr || std::exchange(hasNewBlocks_, false) ||
+  if (!hasWork() || std::exchange(hasNewBlocks_, false) ||
       (isDisturbed && stage_ != Stage::Resting)) {
     rest(now);
   } else if (stage_ == Stage::Resting) {
@@ -82,21 +100,30 @@ void Watchdog::look() {
 }
 
 void Watchdog::prepareListing() {
-  if (launch_ == nullptr || stage_ == Stage::Gathering || stage_ == Stage::Proved) return;
+  if (!hasWork() || stage_ == Stage::Gathering || stage_ == Stage::Proved) return;
   examineAll();
   stage_ = Stage::Gathering;
 }
 
-std::string Watchdog::kernelClause() const {
+std::string Watchdog::workClause() const {
+  if (isInFrame_) return " in a frame";
   return launch_ == nullptr ? "" : " in kernel " + kernel_->name();
 }
 
 std::string Watchdog::listing() const {
+  const auto filled = [this](auto listing) {
+    for (std::size_t i = 0; i < sms_.size(); ++i)
+      listing.add(*sms_[i], stage_ >= Stage::Proving ? examinations_[i].get() : nullptr);
+    return listing;
+  };
+  if (isInFrame_) return filled(ShaderListing(atlas_)).text();
   if (launch_ == nullptr) return "";
-  WarpListing listing({atlas_, *kernel_, *launch_});
-  for (std::size_t i = 0; i < sms_.size(); ++i)
-    listing.add(*sms_[i], stage_ >= Stage::Proving ? examinations_[i].get() : nullptr);
-  return listing.text(launch_->grid.volume() - startedBlocks_);
+  return filled(WarpListing({atlas_, *kernel_, *launch_}))
+      .text(launch_->grid.volume() - startedBlocks_);
+}
+
+bool Watchdog::hasWarps() const {
+  return std::ranges::any_of(sms_, [](Sm* sm) { return !sm->warps().empty(); });
 }
 
 std::uint64_t Watchdog::instructions() const {
@@ -136,6 +163,8 @@ void Watchdog::judge(Cycle now) {
     }
   }
   if (!isStuck) return;
+  // The fixed functions may work for long with nothing on the SMs.
+  if (isInFrame_ && !hasWarps()) return rest(now);
   if (stage_ == Stage::Scouting) {
     examineAll();
     stage_ = Stage::Proving;

@@ -1,5 +1,6 @@
-// Finds out when a kernel spins: each warp repeats itself or waits at a barrier, no memory changes
-// and no transfer is under way. To cost next to nothing it looks seldom, and at one SM before all.
+// Finds out when a kernel or a frame spins: each warp repeats itself or waits at a barrier, no
+// memory changes and no transfer is under way. To cost next to nothing it looks seldom, and at one
+// SM before all.
 #pragma once
 
 #include <memory>
@@ -23,21 +24,23 @@ class Watchdog {
   void look();
   // It stays so until the GPU is given work or `doubt` is called.
   [[nodiscard]] bool hasFoundSpin() const { return stage_ == Stage::Proved && !isDisturbed_; }
-  [[nodiscard]] std::uint64_t launchSerial() const {
-    return launch_ != nullptr ? launch_->serial : 0;
-  }
+  // Differs for each kernel and frame.
+  [[nodiscard]] std::uint64_t workSerial() const { return workSerial_; }
   // For when the host may have written to memory.
   void doubt() { isDisturbed_ = true; }
   // From now on it only gathers what a listing can show.
   void prepareListing();
 
-  // " in kernel NAME", and the lines that say what its warps wait for; empty if none runs.
-  [[nodiscard]] std::string kernelClause() const;
+  // " in kernel NAME" or " in a frame", and the lines about its warps; empty if neither runs.
+  [[nodiscard]] std::string workClause() const;
   [[nodiscard]] std::string listing() const;
 
  private:
   enum class Stage : std::uint8_t { Resting, Scouting, Proving, Proved, Gathering };
 
+  void startWork(const KernelView& kernel);
+  [[nodiscard]] bool hasWork() const { return launch_ != nullptr || isInFrame_; }
+  [[nodiscard]] bool hasWarps() const;
   [[nodiscard]] std::uint64_t instructions() const;
   [[nodiscard]] bool isDue(Cycle now) const;
   void scout(Cycle now);
@@ -53,6 +56,10 @@ class Watchdog {
 
   const isa::Launch* launch_ = nullptr;  // while one runs
   const KernelView* kernel_ = nullptr;
+  bool isInFrame_ = false;
+  const KernelView anyShader_{
+      toolchain::Kernel{}};  // an examination needs no notes on a shader's code
+  std::uint64_t workSerial_ = 0;
   std::uint64_t startedBlocks_ = 0;
   unsigned copies_ = 0;
   Cycle copiedUntil_ = 0;     // in fast mode a copy reports its end ahead of time

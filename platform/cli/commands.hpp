@@ -48,7 +48,8 @@ std::filesystem::path compilePolicy(const std::filesystem::path& source,
 std::string listGpus();
 std::string describeGpu(const std::string& gpu);
 std::string keyReference();
-std::string disassemble(const std::vector<std::string>& files, const GpuChoice& chip, bool showsLines);
+std::string disassemble(const std::vector<std::string>& files, const GpuChoice& chip,
+                        bool showsLines);
 void buildFirmware(const compiler::FirmwareRequest& request, const GpuChoice& chip);
 Ending runProgram(const RunRequest& request);
 Ending bootFirmware(const RunRequest& request, const boot::BootOptions& boot);

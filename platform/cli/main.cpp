@@ -199,7 +199,10 @@ class CommandLine {
     addList("-D", firmware_.macros, "NAME[=VALUE]", "Define a macro");
     addList("--gcc-flag", firmware_.gccFlags, "FLAG", "One more for GCC, as in --gcc-flag=-O0");
     addGpuOptions(*firmware, request_.chip);
-    firmware->add_option("FILES", firmware_.inputs, "C, assembly, kernels as .cu, .ptx or .wlk, and shaders as .vert, .geom and .frag")
+    firmware
+        ->add_option(
+            "FILES", firmware_.inputs,
+            "C, assembly, kernels as .cu, .ptx or .wlk, and shaders as .vert, .geom and .frag")
         ->type_name("")
         ->required();
     firmware->footer(
@@ -213,11 +216,12 @@ class CommandLine {
     CLI::App* disasm = add("disasm", "Show the machine code of a program's kernels, or of shaders");
     addGpuOptions(*disasm, request_.chip);
     disasm->add_flag("--lines", showsLines_, "Name the source line of each instruction");
-    disasm->add_option("FILES", disassembled_, "An executable, a .cu, .ptx or .wlk file, a scene, or .vert and .frag files")
+    disasm
+        ->add_option("FILES", disassembled_,
+                     "An executable, a .cu, .ptx or .wlk file, a scene, or .vert and .frag files")
         ->type_name("")
         ->required();
-    disasm->callback(
-        [this] { print(disassemble(disassembled_, request_.chip, showsLines_)); });
+    disasm->callback([this] { print(disassemble(disassembled_, request_.chip, showsLines_)); });
   }
 
   void addGpus() {

@@ -51,9 +51,10 @@ void handOverPolicies(const GpuChoice& chip, const fs::path& folder, report::Run
     options.policyLibraries.push_back(compilePolicy(file, folder));
 }
 
-// One of our own executables that hold the model.
+// One of our own executables that hold the model. Either may draw.
 Ending runPart(const char* name, std::vector<std::string> arguments, const GpuChoice& chip,
                report::RunOptions& options) {
+  options.traces.showsGraphics = true;
   std::optional<compiler::TemporaryDirectory> scratch;
   if (!chip.policyFiles.empty()) handOverPolicies(chip, scratch.emplace().path(), options);
 

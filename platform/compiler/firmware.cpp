@@ -74,7 +74,8 @@ class FirmwareBuild {
     for (const std::string& input : request_.inputs) {
       if (!isShaderSource(input)) sources.push_back(sourceFor(input));
     }
-    for (const ShaderFiles& files : pairShaders(request_.inputs)) sources.push_back(sourceFor(files));
+    for (const ShaderFiles& files : pairShaders(request_.inputs))
+      sources.push_back(sourceFor(files));
     runTool(kGcc,
             {{"@" + (kit / "compile.flags").string(), "-I" + (kit / "include").string()},
              preprocessorFlags_,

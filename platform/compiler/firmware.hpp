@@ -14,7 +14,8 @@ struct FirmwareRequest {
   std::vector<std::string> gccFlags;
 };
 
-// The GPU's code is compiled for the chip that `gpu` and `settings` give. Throws a message for the user.
+// The GPU's code is compiled for the chip that `gpu` and `settings` give. Throws a message for the
+// user.
 void buildFirmware(const FirmwareRequest& request, const std::string& gpu,
                    const std::vector<std::string>& settings);
 

@@ -87,6 +87,17 @@ const char* ChannelView::stateOf(unsigned channel) const {
   return read(channel, WL_REG_RING_GET) == read(channel, WL_REG_RING_PUT) ? "idle" : "busy";
 }
 
+// Empty for a fault of a fixed function.
+std::string ChannelView::describeShader(unsigned channel) const {
+  constexpr std::array kStages{"vertex", "geometry", "fragment"};
+  const std::uint32_t stage = read(channel, WL_REG_FAULT_BLOCK_Y) - 1;
+  if (stage >= kStages.size()) return "";
+  return fmt::format("\n  SM {}, the {} shader of draw {}, lane {}, pc {:#x}",
+                     read(channel, WL_REG_FAULT_SM), kStages[stage],
+                     read(channel, WL_REG_FAULT_BLOCK_X), read(channel, WL_REG_FAULT_THREAD),
+                     std::uint64_t{read(channel, WL_REG_FAULT_PC)} * isa::kWordBytes);
+}
+
 std::string ChannelView::describeFault(unsigned channel) const {
   const auto kind = static_cast<WlFaultKind>(read(channel, WL_REG_FAULT_KIND));
   const std::uint32_t packet = read(channel, WL_REG_FAULT_PACKET);
@@ -98,7 +109,10 @@ std::string ChannelView::describeFault(unsigned channel) const {
     text += fmt::format(", {} {:#x}", isWrite ? "writing" : "reading", address);
   }
   text += describePacket(packet);
+  if (kind == WL_FAULT_BAD_DRAW || kind == WL_FAULT_BINS_FULL)
+    return text + fmt::format(", at virtual address {:#x}\n", address);
   if (isOfRing(kind)) return text + fmt::format(", at bus address {:#x}\n", address);
+  if (packet == WL_PACKET_RENDER) return text + describeShader(channel) + '\n';
   if (packet != WL_PACKET_LAUNCH) return text + '\n';
   return text + fmt::format("\n  SM {}, block ({}, {}, {}), thread {}, pc {:#x}\n",
                             read(channel, WL_REG_FAULT_SM), read(channel, WL_REG_FAULT_BLOCK_X),

@@ -28,6 +28,7 @@ class ChannelView {
   [[nodiscard]] std::uint64_t readPair(unsigned channel, WlRegister low, WlRegister high) const;
   [[nodiscard]] bool hasFault(unsigned channel) const;
   [[nodiscard]] const char* stateOf(unsigned channel) const;
+  [[nodiscard]] std::string describeShader(unsigned channel) const;
   [[nodiscard]] std::string describeFault(unsigned channel) const;
 
   RegisterReader read_;

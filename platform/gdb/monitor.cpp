@@ -37,8 +37,16 @@ std::string describeWait(const WarpView& view) {
     case Counter::CyclesMemory: return "memory";
     case Counter::CyclesConstantMiss: return "a constant";
     case Counter::CyclesFetch: return "a fetch";
+    case Counter::CyclesTexture: return "a texture";
     default: return "a result";
   }
+}
+
+std::string describeOwner(const isa::Block& block) {
+  constexpr std::array kStages{"", "vert", "geom", "frag"};
+  const auto [x, y, z] = block.index;
+  if (block.launch->stage == isa::Stage::Compute) return fmt::format("({}, {}, {})", x, y, z);
+  return fmt::format("draw {} {}", x, kStages.at(static_cast<std::size_t>(block.launch->stage)));
 }
 
 std::string listWarps(Gpu& gpu) {
@@ -48,9 +56,8 @@ std::string listWarps(Gpu& gpu) {
   for (Sm* sm : findAll<Sm>(gpu)) {
     for (const WarpView& view : sm->warps()) {
       const isa::Warp& warp = *view.warp;
-      const isa::Dim3& block = warp.block->index;
       rows += fmt::format(
-          kRow, warp.block->sm, warp.slot, fmt::format("({}, {}, {})", block.x, block.y, block.z),
+          kRow, warp.block->sm, warp.slot, describeOwner(*warp.block),
           fmt::format("0x{:0{}x}", warp.path.active, maskDigits), 2 + maskDigits,
           describeWait(view), fmt::format("{:#x}", std::uint64_t{warp.path.pc} * isa::kWordBytes),
           view.next != nullptr ? isa::disassemble(view.next->instruction) : "(not fetched yet)");

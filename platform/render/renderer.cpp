@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <utility>
 
@@ -34,10 +35,23 @@ Renderer::Renderer(const scene::Scene& scene, const report::RunOptions& options)
                    return report::Verdicts{rtlSps_.record(), std::nullopt, supervisor_.isAtLimit()};
                  }),
       freeAddress_(kFirstAddress) {
+  introduceShaders();
   host_.onProgress([this] { supervise(); });
   host_.simulateWith([this](const sc_core::sc_time& duration) {
     supervisor_.step(duration, [this](const sc_core::sc_time& part) { observers_.simulate(part); });
   });
+}
+
+void Renderer::introduceShaders() {
+  for (const auto& [index, program] : data_.programs) {
+    const toolchain::LinkedShaders& shaders = program.shaders;
+    supervisor_.loaded(program.vertexCode, shaders.vertex.kernel);
+    if (shaders.geometry) supervisor_.loaded(program.geometryCode, shaders.geometry->kernel);
+    supervisor_.loaded(program.fragmentCode, shaders.fragment.kernel);
+  }
+  std::vector<std::string> origins(scene_.draws.size());
+  std::ranges::transform(scene_.draws, origins.begin(), &scene::Draw::origin);
+  supervisor_.setDrawOrigins(std::move(origins));
 }
 
 scene::Image Renderer::draw() {

@@ -20,6 +20,7 @@ class Renderer {
   [[nodiscard]] bool finish() { return observers_.finish(); }
 
  private:
+  void introduceShaders();
   std::uint64_t allocate(WlBuffer& buffer, std::uint64_t bytes);
   [[nodiscard]] std::uint64_t scratchBytes();
   void supervise();

@@ -16,6 +16,7 @@ constexpr const char* kVcd = "WARPLOOM_VCD";
 constexpr const char* kModules = "WARPLOOM_VCD_MODULES";
 constexpr const char* kKernels = "WARPLOOM_VCD_KERNELS";
 constexpr const char* kWindow = "WARPLOOM_VCD_WINDOW";
+constexpr const char* kGraphics = "WARPLOOM_VCD_GRAPHICS";
 constexpr const char* kTimeline = "WARPLOOM_TIMELINE";
 constexpr const char* kLimit = "WARPLOOM_TRACE_LIMIT";
 
@@ -71,6 +72,7 @@ std::map<std::string, std::string> toEnvironment(const TraceOptions& options) {
           {kModules, joinLines(options.modules)},
           {kKernels, joinLines(options.kernels)},
           {kWindow, fmt::format("{}ns:{}", fromNs, untilNs ? fmt::format("{}ns", *untilNs) : "")},
+          {kGraphics, options.showsGraphics ? "1" : ""},
           {kTimeline, absoluteOrEmpty(options.timeline)},
           {kLimit, fmt::format("{}B", options.limitBytes)}};
 }
@@ -80,6 +82,7 @@ TraceOptions traceOptionsFromEnvironment() {
   options.vcd = variable(kVcd);
   options.modules = linesOf(variable(kModules));
   options.kernels = linesOf(variable(kKernels));
+  options.showsGraphics = variable(kGraphics) == "1";
   options.timeline = variable(kTimeline);
   if (const std::string text = variable(kWindow); !text.empty()) options.window = parseWindow(text);
   if (const std::string text = variable(kLimit); !text.empty())

@@ -22,6 +22,7 @@ struct TraceOptions {
   TimeWindow window;
   std::filesystem::path timeline;
   std::uint64_t limitBytes = 250'000'000;  // for each file
+  bool showsGraphics = false;              // for a host that can draw
 
   [[nodiscard]] bool isOn() const { return !vcd.empty() || !timeline.empty(); }
 };

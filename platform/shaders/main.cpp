@@ -40,7 +40,8 @@ Programs programsIn(Words files) {
   if (!compiler::isShaderSource(files[0])) return programsOf(scene::loadScene(files[0]));
   Programs programs;
   for (const auto& [vertex, geometry, fragment] : compiler::pairShaders(files)) {
-    programs.push_back({read(vertex), geometry.empty() ? std::nullopt : std::optional(read(geometry)),
+    programs.push_back({read(vertex),
+                        geometry.empty() ? std::nullopt : std::optional(read(geometry)),
                         read(fragment)});
   }
   return programs;

@@ -28,7 +28,7 @@ Waveforms::Waveforms(Gpu& gpu, const report::TraceOptions& options,
                      std::function<std::string()> kernelName)
     : options_(dumpOptionsOf(options)),
       dump_(options_),
-      signals_(gpu, dump_),
+      signals_(gpu, dump_, options.showsGraphics),
       kernels_(options.kernels) {
   if (kernels_.isEmpty()) return;
   dump_.enable(false);
@@ -37,6 +37,10 @@ Waveforms::Waveforms(Gpu& gpu, const report::TraceOptions& options,
   });
   gpu.kernelFinished().attach(
       [this](const isa::Launch&, const isa::Fault&) { dump_.enable(false); });
+  gpu.frameStarted().attach([this](const RenderJob&) {
+    if (kernels_.takes("frame")) dump_.enable(true);
+  });
+  gpu.frameFinished().attach([this](const RenderJob&) { dump_.enable(false); });
 }
 
 void Waveforms::close() {

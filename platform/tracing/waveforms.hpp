@@ -12,7 +12,8 @@
 
 namespace warploom {
 
-// A dump of the chosen modules, during the chosen kernels, and its layout.
+// A dump of the chosen modules, during the chosen kernels, and its layout. A frame counts as a
+// launch of a kernel named "frame".
 class Waveforms {
  public:
   Waveforms(Gpu& gpu, const report::TraceOptions& options, std::function<std::string()> kernelName);

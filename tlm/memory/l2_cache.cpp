@@ -72,6 +72,7 @@ void L2Cache::count(const Waiter& waiter, ByteMask present) {
   const unsigned missed = countSectors(waiter.bytes & ~present);
   counters_[Counter::L2Misses] += missed;
   counters_[Counter::L2Hits] += countSectors(waiter.bytes) - missed;
+  lookedUp(*waiter.request, missed == 0);
 }
 
 L2Cache::Miss* L2Cache::missAt(std::uint64_t address) const {

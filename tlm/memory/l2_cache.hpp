@@ -8,6 +8,7 @@
 #include "tlm/base/counters.hpp"
 #include "tlm/base/cycle.hpp"
 #include "tlm/base/pool.hpp"
+#include "tlm/base/probe.hpp"
 #include "tlm/memory/l2_store.hpp"
 
 namespace warploom {
@@ -27,6 +28,8 @@ class L2Cache {
   };
   // Writes to DRAM at once, or returns false.
   using Writer = std::function<bool(MemoryRequest&)>;
+
+  Probe<MemoryRequest, bool> lookedUp;  // a request that is accepted, and whether all of it hits
 
   explicit L2Cache(const Config& config);
 

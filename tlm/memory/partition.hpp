@@ -32,6 +32,7 @@ class Partition : public Clocked {
   Partition(const sc_core::sc_module_name& name, const Chip& chip);
 
   [[nodiscard]] const TextureL2& textureCache() const { return textures_; }
+  [[nodiscard]] const L2Cache* l2() const { return l2_ ? &*l2_ : nullptr; }
   void invalidateTextures() { textures_.invalidate(); }
   // Writes it back too. Only while every request has been answered.
   void emptyL2();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "toolchain/back_end.hpp"
+#include "toolchain/debug_info.hpp"
 #include "toolchain/glsl/source_text.hpp"
 #include "toolchain/glsl/uniforms.hpp"
 #include "toolchain/spirv/translator.hpp"
@@ -12,6 +13,24 @@
 namespace warploom::toolchain::glsl {
 
 using isa::OperandKind;
+
+namespace {
+
+// Code that the compiler added goes by the line before it, or else by the first.
+std::shared_ptr<const DebugInfo> debugInfoOf(const Kernel& kernel, const std::string& file) {
+  auto info = std::make_shared<DebugInfo>();
+  info->origin = file;
+  info->files = {file};
+  const auto first = std::ranges::find_if(kernel.sourceLines, std::identity());
+  unsigned latest = first != kernel.sourceLines.end() ? *first : 1;
+  for (const unsigned line : kernel.sourceLines) {
+    if (line != 0) latest = line;
+    info->notes.push_back({.file = 0, .line = latest, .isVague = line == 0});
+  }
+  return info;
+}
+
+}  // namespace
 
 Stage::Stage(const ShaderSource& source, isa::Stage kind, const Config& config)
     : source_(source),
@@ -118,6 +137,7 @@ CompiledShader Stage::compile() {
                        shader.kernel.localBytes, config_.limits.localBytes));
   }
   shader.kernel.sharedBytes = sharedBytes;
+  shader.kernel.debugInfo = debugInfoOf(shader.kernel, source_.name);
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(constants.words().data());
   shader.constants.assign(bytes, bytes + 4 * constants.words().size());
   return shader;

@@ -16,11 +16,8 @@ class InstructionTexts {
   static constexpr unsigned kBits = 24;
 
   std::uint32_t numberOf(const isa::Launch& launch, const isa::Decoded& decoded) {
-    if (launch.serial != serial_) {
-      serial_ = launch.serial;
-      byPc_.assign(launch.codeWords, 0);
-    }
-    std::uint32_t& number = byPc_.at(decoded.pc);
+    std::uint32_t& number =
+        byAddress_[launch.codeAddress + std::uint64_t{decoded.pc} * isa::kWordBytes];
     if (number == 0) {
       const auto [entry, isNew] =
           byText_.try_emplace(isa::disassemble(decoded.instruction), words_.size());
@@ -30,12 +27,14 @@ class InstructionTexts {
     return number;
   }
 
+  // Before a launch or a frame, whose code may lie where other code did.
+  void forgetAddresses() { byAddress_.clear(); }
+
   // What 0, 1, 2 ... stand for.
   [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
 
  private:
-  std::uint64_t serial_ = 0;
-  std::vector<std::uint32_t> byPc_;  // of the launch with that serial
+  std::unordered_map<std::uint64_t, std::uint32_t> byAddress_;
   std::unordered_map<std::string, std::uint32_t> byText_;
   std::vector<std::string> words_{"none"};
 };

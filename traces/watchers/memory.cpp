@@ -8,11 +8,14 @@
 namespace warploom {
 namespace {
 
-// In the order of the MMU's inputs.
-std::vector<std::string> clientNames(const Config& config) {
+// In the order of the MMU's inputs, of which the graphics units' are the last.
+std::vector<std::string> clientNames(const Scene& scene) {
+  const Config& config = scene.gpu.config();
   std::vector<std::string> names(config.spa.tpcs);
   for (std::size_t tpc = 0; tpc < names.size(); ++tpc) names[tpc] = numbered("tpc", tpc);
-  names.insert(names.end(), {"window", "copy", "constants", "assembler"});
+  names.insert(names.end(), {"window", "copy", "constants"});
+  if (!scene.showsGraphics) return names;
+  names.emplace_back("assembler");
   for (unsigned rop = 0; rop < config.memory.partitions; ++rop)
     names.push_back(numbered("rop", rop));
   if (config.isTiled()) names.insert(names.end(), {"binner", "tile_reader"});
@@ -20,14 +23,14 @@ std::vector<std::string> clientNames(const Config& config) {
 }
 
 void watchMmu(Scene& scene, const Mmu& mmu) {
-  const std::vector<std::string> clients = clientNames(scene.gpu.config());
+  const std::vector<std::string> clients = clientNames(scene);
   const auto shownAs = [&scene](const std::string& name) {
     return [&scene, signal = scene.dump.bits(name, TransactionIds::kBits)](
                const MemoryRequest& request) { scene.dump.set(signal, scene.ids.of(request)); };
   };
   mmu.missed.attach(shownAs("gpu.mmu.tlb_miss"));
   mmu.walked.attach(shownAs("gpu.mmu.walk"));
-  for (std::size_t i = 0; i < mmu.inputs.size(); ++i) {
+  for (std::size_t i = 0; i < clients.size(); ++i) {
     watchRequests(scene, "gpu.mmu.from_" + clients.at(i), mmu.inputs[i].requests());
     watchResponses(scene, "gpu.mmu.for_" + clients.at(i), mmu.outputs[i].responses());
   }
@@ -35,11 +38,12 @@ void watchMmu(Scene& scene, const Mmu& mmu) {
 }
 
 void watchCrossbar(Scene& scene, const Crossbar& crossbar) {
-  std::vector<std::string> clients = clientNames(scene.gpu.config());
-  clients.emplace_back("walker");
-  for (std::size_t i = 0; i < crossbar.inputs.size(); ++i) {
-    watchRequests(scene, "gpu.crossbar.from_" + clients.at(i), crossbar.inputs[i].requests());
+  const std::vector<std::string> clients = clientNames(scene);
+  for (std::size_t i = 0; i < clients.size(); ++i) {
+    watchRequests(scene, "gpu.crossbar.from_" + clients[i], crossbar.inputs[i].requests());
   }
+  watchRequests(scene, "gpu.crossbar.from_walker",
+                crossbar.inputs[crossbar.inputs.size() - 1].requests());
   for (std::size_t i = 0; i < crossbar.outputs.size(); ++i) {
     const bool isHost = i + 1 == crossbar.outputs.size();
     watchResponses(scene, "gpu.crossbar.from_" + (isHost ? "host" : numbered("partition", i)),
@@ -57,6 +61,7 @@ void watchPartition(Scene& scene, const Partition& partition, unsigned index) {
         scene.ids.delegate(access, request);
         out.show(request);
         if (scene.focus.follows(scene.ids.of(request))) scene.focus.trip->partition = index;
+        scene.ids.endIfLocal(request);
       });
   partition.textureCache().lookedUp.attach(
       [&scene, hit = scene.dump.bits(scope + ".texture_l2.hit", TransactionIds::kBits),
@@ -64,6 +69,13 @@ void watchPartition(Scene& scene, const Partition& partition, unsigned index) {
           const MemoryRequest& request, TextureL2::Outcome outcome) {
         scene.dump.set(outcome == TextureL2::Outcome::Hit ? hit : miss, scene.ids.of(request));
       });
+  if (const L2Cache* l2 = partition.l2()) {
+    l2->lookedUp.attach([&scene, hit = scene.dump.bits(scope + ".l2.hit", TransactionIds::kBits),
+                         miss = scene.dump.bits(scope + ".l2.miss", TransactionIds::kBits)](
+                            const MemoryRequest& request, const bool& isHit) {
+      scene.dump.set(isHit ? hit : miss, scene.ids.of(request));
+    });
+  }
   watchDramAccesses(scene, scope + ".from_dram", partition.dram.responses());
 }
 

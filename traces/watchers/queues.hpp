@@ -3,6 +3,8 @@
 // between.
 #pragma once
 
+#include <deque>
+#include <memory>
 #include <string>
 #include <tlm>
 
@@ -13,13 +15,45 @@
 
 namespace warploom {
 
+class QueueSignals {
+ public:
+  QueueSignals(Dump& dump, const std::string& scope);
+
+  [[nodiscard]] bool exist() const { return sent_ || landed_ || taken_ || depth_; }
+  void enter(std::uint32_t id, const sc_core::sc_time& sentAt, const sc_core::sc_time& landsAt);
+  void leave();
+
+ private:
+  struct Entry {
+    std::uint32_t id;
+    sc_core::sc_time sentAt;
+  };
+
+  Dump& dump_;
+  Signal sent_, landed_, taken_, depth_;
+  std::deque<Entry> entries_;
+};
+
+template <class Payload, class IdOf>
+void watchQueue(Dump& dump, const std::string& scope, const Inbox<Payload>& inbox, IdOf idOf) {
+  const auto signals = std::make_shared<QueueSignals>(dump, scope);
+  if (!signals->exist()) return;
+  inbox.entered.attach([signals, idOf, &clock = inbox.clock()](const auto& entry) mutable {
+    signals->enter(idOf(*entry.payload), entry.sentAt, clock.edge(entry.landsAt));
+  });
+  inbox.left.attach([signals](const auto&) { signals->leave(); });
+}
+
 // Every inbox of memory transactions must be watched, since their numbering counts the hops.
 void watchRequests(Scene& scene, const std::string& scope, const Inbox<MemoryRequest>& inbox);
 void watchResponses(Scene& scene, const std::string& scope, const Inbox<MemoryRequest>& inbox);
 void watchDramAccesses(Scene& scene, const std::string& scope,
                        const Inbox<tlm::tlm_generic_payload>& inbox);
 // Work items are numbered from 1 in each inbox.
-void watchWork(Scene& scene, const std::string& scope, const Inbox<WorkItem>& inbox);
+template <class Item>
+void watchWork(Scene& scene, const std::string& scope, const Inbox<Item>& inbox) {
+  watchQueue(scene.dump, scope, inbox, [count = 0U](const Item&) mutable { return ++count; });
+}
 
 // What the latest transaction to pass some point was.
 class TransactionSignals {

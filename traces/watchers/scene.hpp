@@ -13,6 +13,8 @@
 
 namespace warploom {
 
+inline constexpr unsigned kDrawBits = 32;
+
 // The first things that the dump recorded, for a viewer to open on. Times are in SystemC's units.
 struct Focus {
   struct Trip {
@@ -28,6 +30,8 @@ struct Focus {
 
   std::optional<std::uint64_t> kernelAt;
   std::optional<std::uint64_t> issueAt;
+  std::optional<std::uint64_t> frameAt;
+  std::optional<std::uint64_t> frameEndAt;
   std::optional<Trip> trip;  // of an LSU's transaction
   bool anySmWillDo = true;   // unless some LSU is in the dump
 };
@@ -36,6 +40,7 @@ struct Focus {
 struct Scene {
   Gpu& gpu;
   Dump& dump;
+  bool showsGraphics;
   TransactionIds ids{};
   InstructionTexts texts{};
   Focus focus{};
@@ -74,6 +79,7 @@ void watchFrontEnd(Scene& scene);
 void watchSpa(Scene& scene);
 void watchRtl(Scene& scene, const sc_core::sc_object& sm, const ClockDomain& clock,
               const std::string& scope);
+void watchGraphics(Scene& scene);
 void watchMemory(Scene& scene);
 void watchDram(Scene& scene);
 

@@ -77,7 +77,8 @@ void watchIssue(Scene& scene, Sm& sm, const std::string& scope) {
   sm.issued().attach([=, &scene, &dump](const isa::Warp& warp, const isa::Decoded& decoded) {
     const isa::Launch& launch = *warp.block->launch;
     issue.show(warp, decoded);
-    dump.set(block, numberOf(warp.block->index, launch.grid));
+    dump.set(block,
+             launch.stage == isa::Stage::Compute ? numberOf(warp.block->index, launch.grid) : 0);
     dump.set(pc, std::uint64_t{decoded.pc} * isa::kWordBytes);
     if (text) dump.set(text, scene.texts.numberOf(launch, decoded));
     dump.set(active, warp.path.active);
@@ -85,6 +86,19 @@ void watchIssue(Scene& scene, Sm& sm, const std::string& scope) {
       scene.focus.issueAt = sc_core::sc_time_stamp().value();
     }
   });
+}
+
+void watchShading(Scene& scene, Sm& sm, const std::string& scope) {
+  Dump& dump = scene.dump;
+  const Signal stage =
+      dump.enumeration(scope + ".stage", {"none", "compute", "vertex", "geometry", "pixel"});
+  const Signal draw = dump.bits(scope + ".draw", kDrawBits);
+  sm.issued().attach([=, &dump](const isa::Warp& warp, const isa::Decoded&) {
+    const isa::Stage kind = warp.block->launch->stage;
+    dump.set(stage, 1 + static_cast<unsigned>(kind));
+    if (kind != isa::Stage::Compute) dump.set(draw, warp.block->index.x);
+  });
+  watchWork(scene, scope + ".from_graphics", sm.shading.requests());
 }
 
 void watchStalls(Scene& scene, const Sm& sm, const std::string& scope) {
@@ -155,6 +169,7 @@ void watchSm(Scene& scene, Sm& sm, unsigned index, const std::string& scope) {
   watchIssue(scene, sm, scope);
   watchStalls(scene, sm, scope);
   watchWork(scene, scope + ".from_distributor", sm.work.requests());
+  if (scene.showsGraphics) watchShading(scene, sm, scope);
 
   const Dispatcher& units = sm.dispatcher();
   watchUnit(scene.dump, sm, units.sp, kSp, scope + ".sp");
@@ -230,6 +245,9 @@ unsigned watchTpc(Scene& scene, const Tpc& tpc, unsigned firstSm, const std::str
 }  // namespace
 
 void watchSpa(Scene& scene) {
+  const auto forget = [&scene](const auto&) { scene.texts.forgetAddresses(); };
+  scene.gpu.kernelStarted().attach(forget);
+  scene.gpu.frameStarted().attach(forget);
   scene.dump.clock("gpu.clock.shader", findFirst<Sm>(scene.gpu).clock());
   std::vector<std::string> tpcs;
   unsigned sms = 0;

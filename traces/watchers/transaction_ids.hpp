@@ -21,6 +21,11 @@ class TransactionIds {
     if (--journey.hops == 0) journey.id = 0;
   }
 
+  // A cache's write-back makes no hop, so it ends when it has been passed to DRAM.
+  void endIfLocal(const MemoryRequest& request) {
+    if (Journey& journey = journeyOf(request); journey.hops == 0) journey.id = 0;
+  }
+
   // A partition's access to its DRAM goes by the number of the request that it serves.
   void delegate(const tlm::tlm_generic_payload& access, const MemoryRequest& request) {
     delegates_[&access] = of(request);
