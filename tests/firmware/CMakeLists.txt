@@ -6,6 +6,7 @@ warploom_test(image SOURCES image_test.cpp LIBRARIES warploom_compiler warploom_
 
 if(WARPLOOM_HAS_FIRMWARE)
   warploom_test(firmware SOURCES programs_test.cpp LIBRARIES warploom_command_test)
-  target_compile_definitions(firmware_test PRIVATE WARPLOOM_LADDER="${PROJECT_BINARY_DIR}/firmware")
+  target_compile_definitions(firmware_test PRIVATE WARPLOOM_LADDER="${PROJECT_BINARY_DIR}/firmware"
+    WARPLOOM_LADDER_SOURCES="${PROJECT_SOURCE_DIR}/firmware/programs")
   add_dependencies(firmware_test warploom_ladder)
 endif()

@@ -55,6 +55,8 @@ TEST_P(Ladder, PassesFast) {
 }
 
 constexpr Rung kLaunch = {"launch", "all 1000 results are right"};
+// Its area is (55 * 26 - 6 * 20) / 2.
+constexpr Rung kTriangle = {"triangle", "2048 pixels are right, and 655 are the triangle's"};
 
 INSTANTIATE_TEST_SUITE_P(
     Rungs, Ladder,
@@ -63,7 +65,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Rung{"dma", "at physical 0x11000"}, Rung{"fence", "100 fences went through"},
                     kLaunch, Rung{"channels", "queued last, done first"},
                     Rung{"fault", "unmapped address\n  a write at 0x20001"},
-                    Rung{"timeout", "answered 42"}),
+                    Rung{"timeout", "answered 42"}, kTriangle),
     [](const auto& each) { return each.param.name; });
 
 TEST_F(Firmware, LaunchesOnGt200) {
@@ -75,6 +77,30 @@ TEST_F(Firmware, LaunchSaysWhyItsImageDoesNotSuit) {
       warploom({"boot", WARPLOOM_LADDER "/launch.elf", "--set", "sm.warp_size=16"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, HasSubstr("another warp size\nFAILED at launch.c:"));
+}
+
+TEST_F(Firmware, DrawsWithTilesToo) {
+  for (const char* mode : {"timed", "fast"})
+    expectPass(kTriangle, {"--mode", mode, "--set", "graphics.pipeline=tiled"});
+}
+
+TEST_F(Firmware, DrawsAlikeWithTheRtl) {
+  const Outcome native = warploom({"boot", WARPLOOM_LADDER "/triangle.elf"});
+  const Outcome rtl = warploom({"boot", WARPLOOM_LADDER "/triangle.elf", "--sp", "rtl"});
+  EXPECT_EQ(rtl.status, 0) << rtl.err;
+  EXPECT_EQ(rtl.out, native.out);
+}
+
+TEST_F(Firmware, ShadersAreForOneChip) {
+  const Outcome refused = warploom({"boot", WARPLOOM_LADDER "/triangle.elf", "--gpu", "mobile"});
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.out, HasSubstr("another warp size\nFAILED at triangle.c:"));
+
+  const std::string stem = WARPLOOM_LADDER_SOURCES "/triangle";
+  build({"firmware", "--gpu", "mobile", stem + ".c", stem + ".vert", stem + ".frag"});
+  EXPECT_THAT(warploom({"boot", "firmware.elf", "--gpu", "mobile"}).out, EndsWith("PASS\n"));
+  EXPECT_THAT(warploom({"boot", "firmware.elf", "--set", "sm.warp_size=16"}).out,
+              HasSubstr("wider addresses\nFAILED"));
 }
 
 TEST_F(Firmware, HasTheCLibraryATimerAndAnExitStatus) {
@@ -178,6 +204,122 @@ TEST_F(OwnFirmware, AnImageDisassemblesAsItsSourceDoes) {
   EXPECT_THAT(source, HasSubstr("second: "));
   EXPECT_EQ(warploom({"disasm", "k.wlk"}).out,
             std::regex_replace(source, std::regex(", 0 spill bytes"), ""));
+}
+
+constexpr const char* kVertex = R"(#version 330 core
+in float red;
+out float strength;
+void main() { strength = red; gl_Position = vec4(0, 0, 0, 1); }
+)";
+
+// It makes a point into a triangle that covers the image.
+constexpr const char* kGeometry = R"(#version 330 core
+layout(points) in;
+layout(triangle_strip, max_vertices = 3) out;
+uniform float gain;
+in float strength[];
+flat out float tint;
+void main() {
+  for (int i = 0; i < 3; ++i) {
+    tint = gain * strength[0];
+    gl_Position = vec4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1);
+    EmitVertex();
+  }
+}
+)";
+
+constexpr const char* kFragment = R"(#version 330 core
+uniform float gain;
+uniform float blue = 0.8;
+flat in float tint;
+out vec4 result;
+void main() { result = vec4(tint, gain, blue, 1); }
+)";
+
+constexpr const char* kDrawing = R"(
+#include "firmware/board/gpu.h"
+#include "firmware/programs/check.h"
+#define REFUSED(call) CHECK((call) == WL_INVALID), puts(program.problem)
+extern const WlShaderImage my_skyShaders;
+static WlDevice device;
+int main(void) {
+  BoardGpu gpu;
+  CHECK(boardFindGpu(&gpu));
+  const WlPlatform platform = boardPlatform(&gpu);
+  wlOpen(&device, &platform);
+  WlProgram program;
+  WlShaderImage other[3] = {my_skyShaders, my_skyShaders, my_skyShaders};
+  ++other[0].version;
+  ++other[1].isaVersion;
+  other[2].features |= WL_FEATURE_FP16;
+  for (int i = 0; i < 3; ++i) REFUSED(wlLoadProgram(&device, &program, &other[i], 0x10000000));
+  WlDraw draw = {.count = 1, .topology = WL_LINES, .depthCompare = WL_ALWAYS, .colourMask = 15};
+  REFUSED(wlUseProgram(&program, &draw));
+  CHECK_LOADER(&program, wlLoadProgram(&device, &program, &my_skyShaders, 0x10000000));
+
+  enum { DATA = 0x20000000, DRAW = DATA + 256, IMAGE = DATA + 4096, SCRATCH = DATA + 8192 };
+  const float red = 0.5f;
+  REFUSED(wlUseProgram(&program, &draw));
+  REFUSED(wlBindInput(&program, &draw, "red", DATA, 0, 1));
+  draw.topology = WL_POINTS;
+  CHECK_LOADER(&program, wlUseProgram(&program, &draw));
+  REFUSED(wlBindInput(&program, &draw, "re", DATA, 0, 1));
+  REFUSED(wlBindInput(&program, &draw, "red", DATA, 0, 5));
+  REFUSED(wlSetUniform(&device, &program, "gains", &red, 4));
+  REFUSED(wlSetUniform(&device, &program, "gain", &red, 2));
+  CHECK_LOADER(&program, wlBindInput(&program, &draw, "red", DATA, 0, 1));
+  WlBuffer buffer;
+  CHECK(wlAllocate(&device, &buffer, DATA, 65536) == WL_OK);
+  wlUpload(&device, DATA, &red, sizeof red);
+  wlUpload(&device, DRAW, &draw, sizeof draw);
+  const WlRenderPacket frame = {.draws = DRAW, .drawCount = 1, .image = IMAGE, .scratch = SCRATCH,
+                                .scratchBytes = 4096, .width = 8, .height = 8, .samples = 1};
+  for (float gain = 0.4f; gain < 1; gain *= 2) {
+    uint32_t pixel = 0;
+    CHECK_LOADER(&program, wlSetUniform(&device, &program, "gain", &gain, sizeof gain));
+    wlRender(&device, &frame);
+    CHECK(wlDownload(&device, &pixel, IMAGE, sizeof pixel) == WL_OK);
+    printf("%08" PRIx32 "\n", pixel);
+  }
+  return 0;
+})";
+
+TEST_F(OwnFirmware, DrawsWithItsShadersAndIsToldOfItsMistakes) {
+  folder.write("main.c", kDrawing);
+  folder.write("any.vert", kVertex);
+  folder.write("my sky.geom", kGeometry);
+  folder.write("my sky.frag", kFragment);
+  build({"firmware", "main.c", "any.vert", "my sky.frag", "my sky.geom"});
+  EXPECT_EQ(warploom({"boot", "firmware.elf"}).out,
+            "the image's format is of another version\n"
+            "the image is for another version of the instruction set\n"
+            "the image needs the feature FP16, which the chip lacks\n"
+            "the program is not loaded\n"
+            "the geometry shader takes other primitives than the draw's\n"
+            "the draw does not use the program\n"
+            "the vertex shader uses no input of that name\n"
+            "an input has at most 4 words, at a multiple of 4 bytes\n"
+            "the shaders use no uniform of that name\n"
+            "the uniform has another size\n"
+            "ffcc6633\nffcccc66\n");
+
+  const std::string listing =
+      warploom({"disasm", "--lines", "my sky.frag", "my sky.geom", "any.vert"}).out;
+  EXPECT_THAT(listing, testing::ContainsRegex("^vertex shader .any.vert.: .*; any.vert:4\n.*"
+                                              "\ngeometry shader .*; my sky.geom:9\n.*"
+                                              "\nfragment shader .*; my sky.frag:6\n"));
+}
+
+TEST_F(OwnFirmware, ShadersNeedTheirPartnersAndAMistakeHasItsLine) {
+  for (const char* name : {"a.vert", "b.vert"}) folder.write(name, kVertex);
+  folder.write("c.frag", "#version 330 core\nvoid main() { nothing(); }\n");
+  for (const char* command : {"firmware", "disasm"}) {
+    expectRefusal({command, "a.vert"}, {"a.vert goes with no fragment shader"});
+    expectRefusal({command, "a.vert", "b.vert", "c.frag"}, {"c.frag has no vertex shader"});
+    expectRefusal({command, "a.vert", "c.frag"}, {"c.frag:2", "nothing"});
+    expectRefusal({command, "absent.vert", "c.frag"}, {"absent.vert"});
+  }
+  expectRefusal({"disasm", "a.vert", "k.cu"}, {"one program or scene"});
 }
 
 TEST_F(OwnFirmware, NamesTheMissingCompilersPackages) {

@@ -60,6 +60,50 @@ class Checking : public CommandTest, public testing::WithParamInterface<const ch
   }
 };
 
+// "endless.toml:12", for the line that ends with @marker.
+std::string inScene(const std::string& marker) {
+  const std::string source = readFile(WARPLOOM_SOURCES "/endless.toml");
+  const auto found = source.find("@" + marker + "\n");
+  return "endless.toml:" + std::to_string(std::ranges::count(source.substr(0, found), '\n') + 1);
+}
+
+Words rendering(const char* mode, Words options) {
+  options.insert(options.begin(), {"render", WARPLOOM_SOURCES "/endless.toml", "--mode", mode});
+  return options;
+}
+
+TEST_P(Checking, NamesTheLineAndTheDrawOfAShaderThatSpins) {
+  for (const char* gpu : {"g80", "mobile"}) {
+    for (const auto& [parameter, stage] :
+         {std::pair<std::string, std::string>{"vertex_step=0", "vertex"},
+          {"pixel_step=0", "fragment"}}) {
+      const Outcome outcome = warploom(rendering(GetParam(), {"--gpu", gpu, "--param", parameter}));
+      EXPECT_EQ(outcome.status, 1);
+      EXPECT_THAT(outcome.err, HasSubstr("the GPU hung in a frame: a spin"));
+      EXPECT_THAT(outcome.err,
+                  HasSubstr(inScene(stage) + ", in the " + stage + " shader of draw 1 ("));
+      EXPECT_THAT(outcome.err, HasSubstr(inScene("draw") + "), on SM "));
+    }
+  }
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "frame.png"));
+}
+
+TEST_P(Checking, ListsAShaderThatCountsAtTheCycleLimit) {
+  const Outcome outcome = warploom(rendering(
+      GetParam(), {"--param", "pixel_step=-1", "--max-cycles", "700000", "--set", "spa.tpcs=1"}));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("reached --max-cycles 700000 in a frame\n"));
+  EXPECT_THAT(outcome.err, testing::ContainsRegex("warps? runs? at [^\n]*" + inScene("fragment") +
+                                                  ", in the fragment shader of draw 1 "));
+}
+
+// For most of this frame the SMs are empty, while slow ROPs clear the image.
+TEST_F(CommandTest, FixedFunctionsAloneAreNoSpin) {
+  folder.write("empty.toml", "format = 1\nsize = [512, 512]\n");
+  const Outcome outcome = warploom({"render", "empty.toml", "--set", "clock.core_mhz=10"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
 TEST_P(Checking, FindsOverrunsOfAllocationsToTheByte) {
   expectMistake(
       "overrun", "out_of_bounds",

@@ -34,6 +34,16 @@ TEST_F(Channels, EachHasItsOwnRow) {
                                              "\n3 +idle [0x ]+-\n$"));
 }
 
+TEST_F(Channels, AFramesFaultNamesItsShaderOrItsDraw) {
+  set(0, {{WL_REG_FAULT_KIND, WL_FAULT_TRAP}, {WL_REG_FAULT_PACKET, WL_PACKET_RENDER}});
+  EXPECT_EQ(view.faults(), "Channel 0: trap, in a RENDER packet\n");
+  set(0, {{WL_REG_FAULT_BLOCK_X, 7}, {WL_REG_FAULT_BLOCK_Y, 3}, {WL_REG_FAULT_PC, 2}});
+  EXPECT_THAT(view.faults(),
+              ContainsRegex("\n  SM 0, the fragment shader of draw 7, lane 0, pc 0x10\n"));
+  set(0, {{WL_REG_FAULT_KIND, WL_FAULT_BAD_DRAW}, {WL_REG_FAULT_ADDRESS_LOW, 0x80}});
+  EXPECT_THAT(view.faults(), ContainsRegex("RENDER packet, at virtual address 0x80\n$"));
+}
+
 TEST_F(Channels, AFaultOutlivesItsRegisters) {
   EXPECT_EQ(view.faults(), "No fault.\n");
   set(1, {{WL_REG_FAULT_KIND, WL_FAULT_TRAP}, {WL_REG_FAULT_PACKET, WL_PACKET_LAUNCH}});

@@ -196,6 +196,15 @@ TEST_F(GdbSession, TheLaddersFaultIsRememberedAtItsExit) {
   expectTranscript({"unmapped address, writing 0x200010", "block .16, 0, 0.", "cleared since"});
 }
 
+// A slow shader clock keeps the vertex warp on its SM until the firmware gives up waiting.
+TEST_F(GdbSession, AShadersWarpIsSeenInTheLaddersFrame) {
+  firmware = WARPLOOM_LADDER "/triangle.elf";
+  boot({"--set", "clock.shader_mhz=1"});
+  startGdb({"break wlRender", "continue", "set var gpu.timeoutMicroseconds = 100", "break exit",
+            "continue", "monitor channels", "monitor warps", "monitor fault"});
+  expectTranscript({"\n0 +busy", "\n +0 +0 +draw 0 vert +0x00000007 ", "No fault"});
+}
+
 class GdbOnTheGpu : public GdbSession, public testing::WithParamInterface<const char*> {
   void SetUp() override { boot({"--mode", GetParam()}); }
 };
