@@ -22,6 +22,7 @@ class Renderer {
 
  private:
   void announce(const std::string& name);
+  void introduceShaders();
   std::uint64_t allocate(WlBuffer& buffer, std::uint64_t bytes);
   [[nodiscard]] std::uint64_t scratchBytes();
   void supervise();

@@ -42,7 +42,8 @@ class PrimitiveFinder {
     const unsigned count = wlCornersOf(topology_);
     const bool isStrip = topology_ == WL_LINE_STRIP || topology_ == WL_TRIANGLE_STRIP;
     recent_ = {recent_[1], recent_[2], vertex};
-    if (++seen_ < count || (!isStrip && seen_ % count != 0)) return false;
+    ++seen_;
+    if (seen_ < count || (!isStrip && seen_ % count != 0)) return false;
     corners = {};
     for (unsigned i = 0; i < count; ++i) corners[i] = recent_[3 - count + i];
     if (topology_ == WL_TRIANGLE_STRIP && seen_ % 2 == 0) std::swap(corners[0], corners[1]);
