@@ -15,6 +15,12 @@ constexpr double kNano = 1e-9;
 constexpr double kReferenceNm = 45;
 constexpr double kReferenceVolts = 0.9;
 
+// Of one ROP: a colour and a depth for each of four samples.
+double tileBytes(const Config& config) {
+  const double side = config.tiler.tileSize;
+  return config.isTiled() ? config.tiler.buffers * side * side * 4 * 8 : 0;
+}
+
 CostParts transistorsOf(const Config& config) {
   const Config::Area& area = config.area;
   const Config::Sm& sm = config.sm;
@@ -22,10 +28,11 @@ CostParts transistorsOf(const Config& config) {
   const double tpcs = config.spa.tpcs;
   const double partitions = config.memory.partitions;
   const double dpLanes = config.features.fp64 ? sm.dpLanes : 0;
-  const double cacheBytes = sms * (config.instructionCache.bytes + config.constantCache.bytes) +
-                            tpcs * (config.constantL2.bytes + config.textureL1.bytes) +
-                            partitions * (config.textureL2.bytes + config.l2.bytes) +
-                            config.constantL3.bytes;
+  const double cacheBytes =
+      sms * (config.instructionCache.bytes + config.constantCache.bytes) +
+      tpcs * (config.constantL2.bytes + config.textureL1.bytes) +
+      partitions * (config.textureL2.bytes + config.l2.bytes + tileBytes(config)) +
+      config.constantL3.bytes;
   return {
       {"arithmetic", sms * (sm.spLanes * area.spLane + dpLanes * area.dpLane + sm.sfus * area.sfu)},
       {"registers", sms * sm.registers * kRegisterBytes / kKib * area.registerKib},
