@@ -23,11 +23,6 @@ scene::Scene load(const RenderOptions& options) {
   if (options.samples != 0) overrides.samples = options.samples;
   overrides.parameters = options.parameters;
   scene::Scene scene = scene::loadScene(options.scene, overrides);
-  for (const std::filesystem::path& file : scene.files) {
-    if (std::error_code absent; std::filesystem::equivalent(file, options.output, absent))
-      throw std::runtime_error(
-          fmt::format("-o would overwrite '{}', which the scene reads", options.output));
-  }
   for (const std::string& warning : scene.warnings) say("warning", warning);
   return scene;
 }
@@ -38,8 +33,29 @@ int listFiles(const RenderOptions& options) {
   return EXIT_SUCCESS;
 }
 
+void protectInputs(const scene::Scene& scene, const RenderOptions& options,
+                   const report::RunOptions& run) {
+  const std::pair<const char*, std::filesystem::path> outputs[] = {
+      {"-o", options.output},
+      {"--stats", run.statistics},
+      {"--report", run.report},
+      {"--vcd", run.traces.vcd},
+      {"--timeline", run.traces.timeline}};
+  for (const auto& [option, output] : outputs) {
+    for (const std::filesystem::path& file : scene.files) {
+      if (std::error_code absent; !std::filesystem::equivalent(file, output, absent)) continue;
+      throw std::runtime_error(
+          fmt::format("{} would overwrite '{}', which the scene reads", option, output.string()));
+    }
+  }
+}
+
 int render(const RenderOptions& options, const report::RunOptions& run) {
   const scene::Scene scene = load(options);
+  protectInputs(scene, options, run);
+  const std::string extension = std::filesystem::path(options.output).extension();
+  if (!extension.empty() && extension != ".png" && extension != ".PNG")
+    say("warning", fmt::format("'{}' will be a PNG file", options.output));
   Renderer renderer(scene, run);
   int status = EXIT_SUCCESS;
   try {

@@ -8,7 +8,8 @@
 
 #include "firmware/include/warploom/page_table.h"
 #include "platform/report/recorder.hpp"
-#include "tlm/isa/launch.hpp"
+#include "tlm/base/render_job.hpp"
+#include "tlm/gpu.hpp"
 
 namespace warploom::render {
 namespace {
@@ -36,6 +37,8 @@ Renderer::Renderer(const scene::Scene& scene, const report::RunOptions& options)
                  }),
       freeAddress_(kFirstAddress) {
   introduceShaders();
+  host_.gpu().frameFinished().attach(
+      [this](const RenderJob& job) { refusal_ = job.reason != nullptr ? job.reason : ""; });
   host_.onProgress([this] { supervise(); });
   host_.simulateWith([this](const sc_core::sc_time& duration) {
     supervisor_.step(duration, [this](const sc_core::sc_time& part) { observers_.simulate(part); });
@@ -122,6 +125,11 @@ std::string Renderer::describe(const WlFault& fault) const {
   const char* cause = wlFaultText(fault.kind);
   if (fault.kind == WL_FAULT_BINS_FULL)
     return fmt::format("{}, which is half of the free video memory, and 1 GiB at most", cause);
+  if (fault.kind == WL_FAULT_BAD_DRAW) {
+    const std::size_t number = (fault.address - data_.packet.draws) / sizeof(WlDraw);
+    return fmt::format("{}: the chip cannot draw this: {}", scene_.draws.at(number).origin,
+                       refusal_);
+  }
   const auto stage = static_cast<isa::Stage>(fault.blockY);
   if (fault.packet != WL_PACKET_RENDER || stage == isa::Stage::Compute)
     return fmt::format("the GPU faulted: {} (address {:#x})", cause, fault.address);

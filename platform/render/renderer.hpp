@@ -38,6 +38,7 @@ class Renderer {
   Observers observers_;
   WlBuffer inputs_{}, image_{}, scratch_{};
   std::uint64_t freeAddress_;
+  std::string refusal_;  // of a draw; the registers do not say why
 };
 
 }  // namespace warploom::render

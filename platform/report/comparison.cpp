@@ -1,6 +1,6 @@
 #include "platform/report/comparison.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -114,6 +114,27 @@ std::string speedUps(const std::vector<Pair>& pairs) {
   return layOut(table);
 }
 
+// What the scene asks of the chip, whatever the chip is.
+std::string differingWork(const Pair& pair) {
+  if (!pair.isFrame() || !pair.didTheSameWork()) return "";
+  const auto differ = [&](const auto member, const char* name) {
+    const auto in = [&](const SavedKernel* frame) {
+      return (frame->*member).contains(name) ? (frame->*member).at(name) : 0;
+    };
+    return in(pair.a) != in(pair.b);
+  };
+  std::vector<const char*> names;
+  for (const char* name : {"width", "height", "samples"}) {
+    if (differ(&SavedKernel::figures, name)) names.push_back(name);
+  }
+  for (const char* name : {"draws", "assembled_primitives"}) {
+    if (differ(&SavedKernel::counters, name)) names.push_back(name);
+  }
+  if (names.empty()) return "";
+  return fmt::format("{} is not the same work in both: it differs in {}.\n", pair.name(),
+                     fmt::join(names, ", "));
+}
+
 std::string differingKeys(const SavedRun& a, const SavedRun& b) {
   std::set<std::string> keys;
   for (const SavedRun* run : {&a, &b}) {
@@ -205,7 +226,9 @@ std::string comparisonOf(const SavedRun& a, const SavedRun& b) {
   if (b.isPartial) text += "B is PARTIAL: it was stopped before its program ended.\n";
   if (a.mode != b.mode) text += fmt::format("A's mode is {}, and B's is {}.\n", a.mode, b.mode);
   const std::vector<Pair> pairs = pairsOf(a, b);
-  text += speedUps(pairs) + '\n' + differingKeys(a, b);
+  text += speedUps(pairs);
+  for (const Pair& pair : pairs) text += differingWork(pair);
+  text += '\n' + differingKeys(a, b);
   for (const Pair& pair : pairs) {
     if (pair.didTheSameWork()) text += '\n' + movedCounters(pair);
   }

@@ -91,6 +91,12 @@ std::vector<SummaryRow<FrameProfile>> frameRows(const Config& config, Mode mode)
     };
     rows.push_back({fmt::format("{}{}", isOwn ? "  " : "and ", labels.traffic[i].label), cell});
   }
+  // What the DRAM cannot serve is dropped, so the CPU may get less than it asks for.
+  rows.push_back({fmt::format("  GB/s, of {} asked for", config.host.dramGbPerS), [](Frame f) {
+                    const auto bytes = static_cast<double>(f.activity.counters[DramCpuBytes]);
+                    return bytes != 0 && f.figures.timeNs ? threeDigits(bytes / *f.figures.timeNs)
+                                                          : "";
+                  }});
   rows.push_back({"busy", [](Frame) { return " "; }});
   for (const StageLoad& load : labels.stages) {
     const auto cell = [stage = load.stage](Frame f) {

@@ -23,6 +23,7 @@ set(unoptimised
   files.cpp
   load.cpp
   model/child_import.cpp
+  model/gltf_check.cpp
   model/import.cpp
   model/materials.cpp)
 set_source_files_properties(${unoptimised} PROPERTIES COMPILE_OPTIONS -O0)
@@ -40,5 +41,5 @@ warploom_library(scene
     patterns.cpp
     shapes.cpp
     stage.cpp
-  PRIVATE fmt::fmt glm::glm PkgConfig::SceneFormats tomlplusplus::tomlplusplus)
+  PRIVATE fmt::fmt glm::glm nlohmann_json::nlohmann_json PkgConfig::SceneFormats tomlplusplus::tomlplusplus)
 target_include_directories(warploom_scene PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

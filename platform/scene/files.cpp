@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <cstring>
 #include <fstream>
 
@@ -59,6 +60,17 @@ std::string plainText(std::string text) {
 std::string lowerCase(std::string text) {
   for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return text;
+}
+
+std::string withoutPercents(std::string uri) {
+  for (std::size_t i = 0; i + 2 < uri.size(); ++i) {
+    unsigned char code = 0;
+    const char* end = uri.data() + i + 3;
+    if (uri[i] == '%' && std::from_chars(&uri[i + 1], end, code, 16).ptr == end) {
+      uri.replace(i, 3, 1, static_cast<char>(code));
+    }
+  }
+  return uri;
 }
 
 }  // namespace warploom::scene

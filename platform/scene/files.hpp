@@ -17,4 +17,7 @@ std::string readFile(const std::filesystem::path& path, std::vector<std::filesys
 std::string plainText(std::string text);
 std::string lowerCase(std::string text);
 
+// A URI's "%20" becomes a space, and so on.
+std::string withoutPercents(std::string uri);
+
 }  // namespace warploom::scene

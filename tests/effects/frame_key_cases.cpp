@@ -19,6 +19,7 @@ constexpr KeyCase kCases[] = {
     // The surfaces are four times what the ROP's caches hold.
     {"graphics.pipeline=tiled", "frame layers=4 rop.cache_bytes=4096", "total.dram_colour_bytes", fromTo(4 * kSurfaceBytes, kSurfaceBytes)},
     {"graphics.pipeline=tiled", "frame layers=4 rop.cache_bytes=4096", "total.dram_depth_bytes", to(0)},
+    {"l2.frames_write_through=false", "frame layers=4 rop.cache_bytes=4096 l2.bytes=65536", "total.dram_colour_bytes", fromTo(4 * kSurfaceBytes, 0)},
     // The pixels lose one of two SMs, on which a warp takes 16 interpolations of 16 cycles.
     {"graphics.vertex_sms=1", "frame program=varied sm.sfu_samples=1 clock.shader_mhz=500 spa.tpcs=2", kTime, about(by(kWarps * 16 * 16 * 2 / 2))},
 

@@ -151,7 +151,9 @@ struct Config {
     bool sharedWithCpu = false;
   } memory;
 
-  CacheConfig l2;
+  struct L2 : CacheConfig {
+    bool framesWriteThrough = false;
+  } l2;
 
   struct Dram {
     unsigned busBits = 0, burstLength = 0, banks = 0, rowBytes = 0, queue = 0, bypassLimit = 0;

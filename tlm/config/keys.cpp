@@ -144,7 +144,7 @@ void addLineCache(KeyList& k, const std::string& section, LineCacheConfig& cache
 void addSpa(KeyList& k, Config& c) {
   k.number("spa.tpcs", c.spa.tpcs, 1, 128, "TPCs", "Texture/processor clusters");
   k.number("spa.sms_per_tpc", c.spa.smsPerTpc, 1, 8, "SMs", "Streaming multiprocessors in a TPC");
-  k.number("spa.port_bytes", c.spa.portBytes, 1, 1024, "bytes per shader cycle", "Width of the memory port that a TPC's SMs share, each way");
+  k.number("spa.port_bytes", c.spa.portBytes, 1, 1024, "bytes per shader cycle", "Width of the memory port that a TPC's SMs share, each way; and of each SM's own for shaders' inputs and outputs");
   k.number("spa.port_latency", c.spa.portLatency, 1, kLongest, kShader, "Time through that port, each way");
   k.number("spa.link_latency", c.spa.linkLatency, 0, kLongest, kCore, "Flight time between a TPC and the MMU or the constant L3, each way");
   k.number("spa.link_bytes", c.spa.linkBytes, 1, 1024, "bytes per core cycle", "Rate at which what a TPC has read comes to it from the MMU");
@@ -269,6 +269,7 @@ void addL2(KeyList& k, Config& c) {
   k.number("l2.bytes", c.l2.bytes, 0, 64 * kMiB, "bytes", "Capacity, per partition; 0 for no such cache");
   k.powerOfTwo("l2.line_bytes", c.l2.lineBytes, 128, 1024, "bytes", "Bytes under one tag");
   k.waysAndReplacement("l2", c.l2);
+  k.flag("l2.frames_write_through", c.l2.framesWriteThrough, "Colours, depths and the tiles' lists go straight on to DRAM. Otherwise they stay, and what is left at a frame's end is not in its traffic");
   k.number("l2.latency", c.l2.latency, 1, kLongest, kCore, "Time of a hit");
   k.number("l2.misses", c.l2.misses, 1, 4096, "lines", "Lines that can be on their way at once");
 }

@@ -17,26 +17,27 @@ void Frame::end() {
 }
 
 void Frame::fail(const isa::Fault& fault) {
-  if (stop()) job_->fault = fault;
+  stop({.packet = job_->packet, .fault = fault});
 }
 
 void Frame::refuse(WlFaultKind kind, std::uint64_t address, const char* reason) {
-  if (!stop()) return;
-  job_->refusal = kind;
-  job_->fault.address = address;
-  job_->reason = reason;
+  stop({.packet = job_->packet, .fault = {.address = address}, .refusal = kind, .reason = reason});
 }
 
 void Frame::abort() {
-  if (stop()) job_->isAborted = true;
+  stop({.packet = job_->packet, .isAborted = true});
 }
 
-// False if it has a cause already.
-bool Frame::stop() {
-  if (stopsAt_ != kNever) return false;
-  stopsAt_ = chip.core.now() + 1;
+// Among the causes of one edge, the order of the units' processes must not decide.
+void Frame::stop(const RenderJob& outcome) {
+  const auto rank = [](const RenderJob& job) {
+    return std::tuple(job.isAborted, job.refusal, job.fault.address, job.fault.kind);
+  };
+  const Cycle next = chip.core.now() + 1;
+  if (stopsAt_ < next || (stopsAt_ == next && rank(*job_) <= rank(outcome))) return;
+  *job_ = outcome;
+  stopsAt_ = next;
   for (Unit* unit : units_) unit->wakeAt(stopsAt_);
-  return true;
 }
 
 }  // namespace warploom::graphics

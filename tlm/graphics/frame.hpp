@@ -43,7 +43,7 @@ class Frame {
   Probe<unsigned, unsigned, unsigned> quadShaded;
 
  private:
-  bool stop();
+  void stop(const RenderJob& outcome);
 
   std::vector<Unit*> units_;
   RenderJob* job_ = nullptr;

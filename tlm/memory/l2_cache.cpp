@@ -31,7 +31,7 @@ unsigned offsetOf(const MemoryRequest& request) {
   return request.address % kBlockBytes;
 }
 
-bool isWrittenThrough(Traffic traffic) {
+bool isOfFrame(Traffic traffic) {
   return traffic == Traffic::Colours || traffic == Traffic::Depths || traffic == Traffic::Bins;
 }
 
@@ -125,11 +125,12 @@ void L2Cache::fill(const Transfer& transfer, Cycle now) {
 void L2Cache::serve(const Waiter& waiter, Block* block, Cycle now) {
   MemoryRequest& request = *waiter.request;
   const unsigned offset = offsetOf(request);
-  const bool allocates = request.kind != Kind::Write || (request.traffic != Traffic::Colours &&
-                                                         request.traffic != Traffic::Depths);
+  const bool goesThrough =
+      shape_.framesWriteThrough && request.kind == Kind::Write && isOfFrame(request.traffic);
+  const bool allocates = !goesThrough || request.traffic == Traffic::Bins;
   if (block == nullptr && allocates) block = &place(request.address);
 
-  if (request.kind == Kind::Write && isWrittenThrough(request.traffic)) {
+  if (goesThrough) {
     if (block != nullptr) {
       block->take(request.data, offset, waiter.bytes);
       block->dirty &= ~waiter.bytes;

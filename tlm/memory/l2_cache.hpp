@@ -98,7 +98,7 @@ class L2Cache {
   Transfer& makeTransfer(MemoryRequest::Kind kind, std::uint64_t address, unsigned bytes,
                          MemoryRequest* cause);
 
-  CacheConfig shape_;
+  Config::L2 shape_;
   unsigned atomicCycles_;
   L2Store store_;
   Pool<Miss> missPool_;

@@ -11,6 +11,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "platform/scene/files.hpp"
+#include "platform/scene/model/gltf_check.hpp"
 #include "platform/scene/model/materials.hpp"
 #include "platform/scene/model/meshes.hpp"
 
@@ -25,18 +26,24 @@ class RecordingFiles : public Assimp::DefaultIOSystem {
  public:
   explicit RecordingFiles(std::vector<fs::path>& files) : files_(files) {}
 
-  bool Exists(const char* name) const override {
-    std::error_code error;
-    return fs::is_regular_file(name, error);
-  }
+  bool Exists(const char* name) const override { return !find(name).empty(); }
 
   Assimp::IOStream* Open(const char* name, const char* mode) override {
-    Assimp::IOStream* stream = Exists(name) ? DefaultIOSystem::Open(name, mode) : nullptr;
-    if (stream) noteFile(name, files_);
+    const std::string found = find(name);
+    Assimp::IOStream* stream = found.empty() ? nullptr : DefaultIOSystem::Open(found.c_str(), mode);
+    if (stream) noteFile(found, files_);
     return stream;
   }
 
  private:
+  // assimp hands on the URI of a glTF's buffer as it is written.
+  static std::string find(const std::string& name) {
+    for (const std::string& each : {name, withoutPercents(name)}) {
+      if (std::error_code error; fs::is_regular_file(each, error)) return each;
+    }
+    return "";
+  }
+
   std::vector<fs::path>& files_;
 };
 
@@ -87,6 +94,7 @@ const aiScene& parse(Assimp::Importer& importer, const fs::path& path, Model& mo
   Assimp::DefaultLogger::set(new Complaints(path.string(), model.warnings));
   const aiScene* source = importer.ReadFile(path.string(), 0);
   if (source) {
+    if (isGltf(*source)) refuseIntegerAttributes(path);
     for (const aiMesh* mesh : std::span(source->mMeshes, source->mNumMeshes)) {
       checkIndices(*mesh, path);
     }

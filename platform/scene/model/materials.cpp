@@ -4,7 +4,6 @@
 #include <assimp/scene.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "platform/scene/files.hpp"
@@ -65,17 +64,6 @@ std::array<float, 6> gltfTexcoordMap(const aiUVTransform& transform) {
   // glTF's v is 1 - t.
   return {cosine * x, -sine * y,  sine * y + offsetU,
           sine * x,   cosine * y, 1 - cosine * y - offsetV};
-}
-
-std::string withoutPercents(std::string uri) {
-  for (std::size_t i = 0; i + 2 < uri.size(); ++i) {
-    unsigned char code = 0;
-    const char* end = uri.data() + i + 3;
-    if (uri[i] == '%' && std::from_chars(&uri[i + 1], end, code, 16).ptr == end) {
-      uri.replace(i, 3, 1, static_cast<char>(code));
-    }
-  }
-  return uri;
 }
 
 // Models name their textures as on the machine that made them: by its paths, and in any case.

@@ -165,6 +165,18 @@ TEST_F(Render, GivesTheLineOfAShadersErrorAndKeepsTheOldFrame) {
   EXPECT_EQ(readFile(folder.path() / "frame.png"), "old");
 }
 
+TEST_F(Render, CompareSaysWhenFramesAreNotTheSameWork) {
+  const auto comparedWith = [&](const std::string& option) {
+    const std::string scene = kExamples + "fill.toml";
+    EXPECT_EQ(warploom({"render", scene, "--size=16x16", "--stats=a.json"}).status, 0);
+    EXPECT_EQ(warploom({"render", scene, "--size=16x16", "--stats=b.json", option}).status, 0);
+    return warploom({"compare", "a.json", "b.json"}).out;
+  };
+  EXPECT_THAT(comparedWith("--param=layers=2"),
+              HasSubstr("differs in draws, assembled_primitives"));
+  EXPECT_THAT(comparedWith("--gpu=mobile"), testing::Not(HasSubstr("not the same work")));
+}
+
 TEST_F(Render, RefusesWithTheCause) {
   const std::string triangle = kExamples + "triangle.toml";
   folder.write("broken.gltf", "{ not json");
@@ -181,6 +193,8 @@ TEST_F(Render, RefusesWithTheCause) {
       warploom({"render", triangle, "--size=4096x4096", "--set=memory.megabytes=64"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("does not fit in video memory"));
+  EXPECT_THAT(warploom({"render", kExamples + "spikes.toml", "--set=sm.registers=256"}).err,
+              testing::ContainsRegex("spikes.toml:[0-9]+: .*too many registers"));
 }
 
 TEST_F(Render, DoesNotOverwriteATextureOfTheScene) {
@@ -190,6 +204,7 @@ TEST_F(Render, DoesNotOverwriteATextureOfTheScene) {
                "format = 1\nmesh.m.shape = 'cube'\ntexture.t.file = 'frame.png'\n"
                "[[draw]]\nmesh = 'm'\ntextures.baseTexture = 't'\n");
   expectRefusal({"render", "scene.toml"}, {"would overwrite 'frame.png'"});
+  expectRefusal({"render", "scene.toml", "-o", "a.png", "--stats", "frame.png"}, {"--stats would"});
   EXPECT_EQ(readFile(folder.path() / "frame.png"), png);
 }
 

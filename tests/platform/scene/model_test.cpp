@@ -112,7 +112,7 @@ TEST_F(Model, BlendedPartsComeLastAndFromBackToFront) {
 TEST_F(Model, GltfMaterialsSamplersAndNodes) {
   folder.write("a b.png", encodePng(fourColours()));
   const std::array<float, 9> corners{0, 0, 0, 1, 0, 0, 0, 1, 0};
-  folder.write("a.bin", {reinterpret_cast<const char*>(corners.data()), sizeof(corners)});
+  folder.write("a b.bin", {reinterpret_cast<const char*>(corners.data()), sizeof(corners)});
   const Scene scene = load("a.gltf", R"({"asset": {"version": "2.0"}, "scene": 0,
     "scenes": [{"nodes": [0, 1]}], "nodes": [{"mesh": 0}, {"mesh": 0, "scale": [-1, 1, 1]}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
@@ -122,10 +122,10 @@ TEST_F(Model, GltfMaterialsSamplersAndNodes) {
     "extensionsUsed": ["KHR_texture_transform"],
     "textures": [{"source": 0, "sampler": 0}], "images": [{"uri": "a%20b.png"}],
     "samplers": [{"magFilter": 9728, "minFilter": 9985, "wrapS": 33071, "wrapT": 33648}],
-    "buffers": [{"uri": "a.bin", "byteLength": 36}], "bufferViews": [{"buffer": 0, "byteLength": 36}],
+    "buffers": [{"uri": "a%20b.bin", "byteLength": 36}], "bufferViews": [{"buffer": 0, "byteLength": 36}],
     "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
                   {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC2"}]})");
-  EXPECT_THAT(namesOfFiles(scene), ElementsAre("a.gltf", "a.bin", "a b.png"));
+  EXPECT_THAT(namesOfFiles(scene), ElementsAre("a.gltf", "a b.bin", "a b.png"));
   ASSERT_EQ(scene.draws.size(), 2U);
   EXPECT_EQ(scene.meshes.size(), 1U);
   EXPECT_EQ(scene.programs.size(), 1U);
@@ -160,6 +160,15 @@ void expectFramed(const Scene& scene) {
   }
   ASSERT_TRUE(left > 0 && left < right && right < image.width && bottom > 0 && top < image.height);
   EXPECT_GT(std::max(1.0 * (right - left) / image.width, 1.0 * (top - bottom) / image.height), 0.8);
+}
+
+TEST_F(Model, GltfWithIntegerPositionsIsRefused) {
+  folder.write("a.bin", std::string(24, '\1'));
+  const std::string text = R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
+    "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "buffers": [{"uri": "a.bin", "byteLength": 24}], "bufferViews": [{"buffer": 0, "byteLength": 24}],
+    "accessors": [{"bufferView": 0, "componentType": 5123, "count": 3, "type": "VEC3"}]})";
+  EXPECT_THAT(refusalOf([&] { load("a.gltf", text); }), HasSubstr("POSITION is quantised"));
 }
 
 TEST_F(Model, IsFramedAtAnyScaleAndShapeOfFrame) {
