@@ -36,25 +36,12 @@ Renderer::Renderer(const scene::Scene& scene, const report::RunOptions& options)
                    return report::Verdicts{rtlSps_.record(), std::nullopt, supervisor_.isAtLimit()};
                  }),
       freeAddress_(kFirstAddress) {
-  introduceShaders();
   host_.gpu().frameFinished().attach(
       [this](const RenderJob& job) { refusal_ = job.reason != nullptr ? job.reason : ""; });
   host_.onProgress([this] { supervise(); });
   host_.simulateWith([this](const sc_core::sc_time& duration) {
     supervisor_.step(duration, [this](const sc_core::sc_time& part) { observers_.simulate(part); });
   });
-}
-
-void Renderer::introduceShaders() {
-  for (const auto& [index, program] : data_.programs) {
-    const toolchain::LinkedShaders& shaders = program.shaders;
-    supervisor_.loaded(program.vertexCode, shaders.vertex.kernel);
-    if (shaders.geometry) supervisor_.loaded(program.geometryCode, shaders.geometry->kernel);
-    supervisor_.loaded(program.fragmentCode, shaders.fragment.kernel);
-  }
-  std::vector<std::string> origins(scene_.draws.size());
-  std::ranges::transform(scene_.draws, origins.begin(), &scene::Draw::origin);
-  supervisor_.setDrawOrigins(std::move(origins));
 }
 
 std::string Renderer::draw(const std::string& name) {
@@ -76,16 +63,25 @@ std::string Renderer::draw(const std::string& name) {
   return png;
 }
 
+// Tells the watchers what the code and the draws are called.
 void Renderer::announce(const std::string& name) {
   observers_.recorder().announceScene(name);
+  const auto loaded = [&](std::uint64_t code, const toolchain::CompiledShader& shader,
+                          const toolchain::ShaderSource& source) {
+    supervisor_.loaded(code, shader.kernel);
+    observers_.loaded(code, shader.kernel, &source);
+  };
   for (const auto& [index, program] : data_.programs) {
     const toolchain::ShaderSources& sources = scene_.programs[index];
     const toolchain::LinkedShaders& shaders = program.shaders;
-    observers_.loaded(program.vertexCode, shaders.vertex.kernel, &sources.vertex);
+    loaded(program.vertexCode, shaders.vertex, sources.vertex);
     if (shaders.geometry && sources.geometry)
-      observers_.loaded(program.geometryCode, shaders.geometry->kernel, &*sources.geometry);
-    observers_.loaded(program.fragmentCode, shaders.fragment.kernel, &sources.fragment);
+      loaded(program.geometryCode, *shaders.geometry, *sources.geometry);
+    loaded(program.fragmentCode, shaders.fragment, sources.fragment);
   }
+  std::vector<std::string> origins(scene_.draws.size());
+  std::ranges::transform(scene_.draws, origins.begin(), &scene::Draw::origin);
+  supervisor_.setDrawOrigins(std::move(origins));
 }
 
 // Whole large pages, which spare the TLBs.

@@ -22,7 +22,6 @@ class Renderer {
 
  private:
   void announce(const std::string& name);
-  void introduceShaders();
   std::uint64_t allocate(WlBuffer& buffer, std::uint64_t bytes);
   [[nodiscard]] std::uint64_t scratchBytes();
   void supervise();

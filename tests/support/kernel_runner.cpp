@@ -2,33 +2,16 @@
 
 #include <stdexcept>
 
-#include "tlm/isa/warp/interpreter.hpp"
+#include "tests/support/flat_memory.hpp"
 
 namespace warploom::test {
 namespace {
 
-constexpr std::uint64_t kFirstAddress = 0x1000'0000;
 constexpr std::uint64_t kMostInstructions = 200'000'000;
 
 std::size_t roundUp(std::size_t value, std::size_t unit) {
   return (value + unit - 1) / unit * unit;
 }
-
-class FlatMemory : public isa::GlobalMemory {
- public:
-  explicit FlatMemory(std::span<std::uint8_t> bytes) : bytes_(bytes) {}
-
-  isa::Fault perform(const isa::Access& access) override {
-    const isa::LaneMask left = isa::performLanes(access, access.mask, [&](std::uint64_t address) {
-      return address - kFirstAddress < bytes_.size() ? &bytes_[address - kFirstAddress] : nullptr;
-    });
-    return left == 0 ? isa::Fault{}
-                     : access.faultAt(isa::FaultKind::Unmapped, isa::lowestBit(left));
-  }
-
- private:
-  std::span<std::uint8_t> bytes_;
-};
 
 isa::Fault runBlock(isa::Interpreter& interpreter, isa::Residents& residents,
                     std::uint64_t& clock) {
@@ -48,14 +31,15 @@ isa::Fault runBlock(isa::Interpreter& interpreter, isa::Residents& residents,
 std::uint64_t KernelRunner::allocate(std::size_t bytes) {
   const std::size_t offset = memory_.size();
   memory_.resize(offset + roundUp(bytes, 256));
-  return kFirstAddress + offset;
+  return FlatMemory::kFirstAddress + offset;
 }
 
 std::span<std::uint8_t> KernelRunner::bytesAt(std::uint64_t address, std::size_t bytes) {
-  if (address < kFirstAddress || address - kFirstAddress + bytes > memory_.size()) {
+  if (address < FlatMemory::kFirstAddress ||
+      address - FlatMemory::kFirstAddress + bytes > memory_.size()) {
     throw std::out_of_range("not allocated");
   }
-  return std::span(memory_).subspan(address - kFirstAddress, bytes);
+  return std::span(memory_).subspan(address - FlatMemory::kFirstAddress, bytes);
 }
 
 void KernelRunner::pack(const void* argument, std::size_t bytes, std::size_t alignment) {

@@ -3,31 +3,14 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "tests/support/flat_memory.hpp"
 #include "tlm/config/load.hpp"
 #include "tlm/isa/encoding.hpp"
-#include "tlm/isa/warp/interpreter.hpp"
 
 namespace warploom::test {
 namespace {
 
-constexpr std::uint64_t kFirstAddress = 0x1000'0000;
 constexpr std::uint64_t kMostInstructions = 1'000'000;
-
-class FlatMemory : public isa::GlobalMemory {
- public:
-  explicit FlatMemory(std::span<std::uint8_t> bytes) : bytes_(bytes) {}
-
-  isa::Fault perform(const isa::Access& access) override {
-    const isa::LaneMask left = isa::performLanes(access, access.mask, [&](std::uint64_t address) {
-      return address - kFirstAddress < bytes_.size() ? &bytes_[address - kFirstAddress] : nullptr;
-    });
-    return left == 0 ? isa::Fault{}
-                     : access.faultAt(isa::FaultKind::Unmapped, isa::lowestBit(left));
-  }
-
- private:
-  std::span<std::uint8_t> bytes_;
-};
 
 ShaderWarp::Fetch describeFetch(const isa::Warp& warp, const isa::Instruction& fetch) {
   const auto word = [&](unsigned index, unsigned lane) {
@@ -94,7 +77,7 @@ std::uint64_t ShaderWarp::upload(const void* data, std::size_t bytes) {
   const std::size_t offset = memory_.size();
   memory_.resize(offset + (bytes / 256 + 1) * 256);
   if (data != nullptr) std::memcpy(&memory_[offset], data, bytes);
-  return kFirstAddress + offset;
+  return FlatMemory::kFirstAddress + offset;
 }
 
 void ShaderWarp::setQuad(unsigned index, WlQuad quad, const std::vector<WlPlane>& planes,
