@@ -123,6 +123,14 @@ GpuCounters Gpu::counters() const {
   return counters;
 }
 
+std::uint64_t Gpu::wakeUps() const {
+  const Chip& chip = units_->chip;
+  std::uint64_t ticks = 0;
+  for (const ClockDomain* clock : {&chip.core, &chip.shader, &chip.memory, &chip.link})
+    ticks += clock->ticks();
+  return ticks;
+}
+
 Probe<tlm::tlm_generic_payload>& Gpu::accessed() {
   return units_->frontEnd.accessed();
 }

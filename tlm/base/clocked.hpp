@@ -1,7 +1,9 @@
 #pragma once
 
 #include <systemc>
+#include <utility>
 
+#include "tlm/base/agenda.hpp"
 #include "tlm/base/clock_domain.hpp"
 
 namespace warploom {
@@ -11,9 +13,7 @@ class Clocked : public sc_core::sc_module {
  public:
   // Asks for a tick on an edge still to come. Only the earliest request is kept.
   void wakeAt(Cycle cycle) {
-    if (cycle >= scheduled_) return;
-    scheduled_ = cycle;
-    wake_.notify(clock_.until(cycle));
+    if (cycle < scheduled_) agenda_.bringForward(number_, std::exchange(scheduled_, cycle), cycle);
   }
   void wakeOnNextEdge() { wakeAt(clock_.now() + 1); }
 
@@ -28,13 +28,13 @@ class Clocked : public sc_core::sc_module {
   virtual Cycle tick(Cycle now) = 0;
 
  private:
-  SC_HAS_PROCESS(Clocked);
+  friend Agenda;
 
   void start_of_simulation() override;
-  void onEdge();
 
   const ClockDomain& clock_;
-  sc_core::sc_event wake_;
+  Agenda& agenda_;
+  unsigned number_;
   Cycle scheduled_ = kNever;
 };
 

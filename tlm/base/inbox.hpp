@@ -1,12 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <boost/circular_buffer.hpp>
 #include <systemc>
 
 #include "tlm/base/clocked.hpp"
 #include "tlm/base/port_set.hpp"
 #include "tlm/base/probe.hpp"
+#include "tlm/base/ring.hpp"
 
 namespace warploom {
 
@@ -27,18 +27,13 @@ template <class Payload>
 class Inbox {
  public:
   struct Entry {
-    Payload* payload;
+    Payload* payload = nullptr;
     sc_core::sc_time sentAt;
-    bool owesAcceptance;
+    bool owesAcceptance = false;
     Cycle landsAt = kNever;
   };
 
-  // When a payload gets its place, which may be ahead of its sentAt, and when it is popped.
-  Probe<Entry> entered;
-  Probe<Entry> left;
-
-  Inbox(Clocked& owner, LinkShape shape)
-      : owner_(owner), shape_(shape), entries_(shape.capacity + 1) {}
+  Inbox(Clocked& owner, LinkShape shape) : shape_(shape), owner_(owner), clock_(owner.clock()) {}
 
   // Has `port` added to the set whenever a payload finds this empty.
   void announceIn(PortSet& set, unsigned port) {
@@ -46,20 +41,20 @@ class Inbox {
     port_ = port;
   }
 
-  // False if there is no room: the payload then waits outside until pop() lets it in.
+  // `sentAt` is now or later. False if there is no room: the payload then waits outside until pop()
+  // lets it in.
   bool push(Payload& payload, const sc_core::sc_time& sentAt, bool owesAcceptance = true) {
-    // Only a peer that completes calls at once, and so cannot be held back, fills the spare place.
-    if (entries_.full()) entries_.set_capacity(2 * entries_.capacity());
-    entries_.push_back({&payload, sentAt, owesAcceptance});
-    if (entries_.size() > shape_.capacity) return false;
-    admit(entries_.back());
-    if (entries_.size() > 1) return true;
+    const unsigned ahead = entries_.size();
+    Entry& entry = entries_.push({&payload, sentAt, owesAcceptance});
+    if (ahead >= shape_.capacity) return false;
+    admit(entry);
+    if (ahead != 0) return true;
     if (busyPorts_ != nullptr) busyPorts_->add(port_);
-    owner_.wakeAt(frontLandsAt_ = entries_.front().landsAt);
+    owner_.wakeAt(frontLandsAt_ = entry.landsAt);
     return true;
   }
 
-  [[nodiscard]] const ClockDomain& clock() const { return owner_.clock(); }
+  [[nodiscard]] const ClockDomain& clock() const { return clock_; }
   [[nodiscard]] Cycle nextAt() const { return frontLandsAt_; }
   [[nodiscard]] Payload* peek(Cycle now) const {
     return frontLandsAt_ <= now ? entries_.front().payload : nullptr;
@@ -69,28 +64,36 @@ class Inbox {
   template <class Accept>
   void pop(Accept accept) {
     left(entries_.front());
-    entries_.pop_front();
+    entries_.pop();
     Entry* admitted = entries_.size() >= shape_.capacity ? &entries_[shape_.capacity - 1] : nullptr;
-    if (admitted != nullptr) admit(*admitted);
+    if (admitted != nullptr) {
+      admitted->sentAt = std::max(admitted->sentAt, timeNow());
+      admit(*admitted);
+    }
     frontLandsAt_ = entries_.empty() ? kNever : entries_.front().landsAt;
     if (admitted != nullptr && admitted->owesAcceptance) {
-      accept(*admitted->payload, admitted->sentAt - sc_core::sc_time_stamp());
+      accept(*admitted->payload, admitted->sentAt - timeNow());
     }
   }
 
  private:
   void admit(Entry& entry) {
-    entry.sentAt = std::max(entry.sentAt, sc_core::sc_time_stamp());
-    entry.landsAt = owner_.clock().cycleAt(entry.sentAt) + shape_.latency;
+    entry.landsAt = clock_.cycleAt(entry.sentAt) + shape_.latency;
     entered(entry);
   }
 
-  Clocked& owner_;
-  LinkShape shape_;
-  boost::circular_buffer<Entry> entries_;
   Cycle frontLandsAt_ = kNever;
-  PortSet* busyPorts_ = nullptr;
+  Ring<Entry> entries_;
+  LinkShape shape_;
   unsigned port_ = 0;
+  PortSet* busyPorts_ = nullptr;
+  Clocked& owner_;
+  const ClockDomain& clock_;
+
+ public:
+  // When a payload gets its place, which may be ahead of its sentAt, and when it is popped.
+  Probe<Entry> entered;
+  Probe<Entry> left;
 };
 
 }  // namespace warploom

@@ -23,17 +23,17 @@ class InitiatorPort : public tlm::tlm_initiator_socket<32, Protocol> {
   [[nodiscard]] Cycle nextSendAt() const { return nextSendAt_; }
   [[nodiscard]] bool canSend(Cycle now) const { return nextSendAt_ <= now; }
 
-  void send(Payload& payload, sc_core::sc_time delay = sc_core::SC_ZERO_TIME) {
+  void send(Payload& payload, sc_core::sc_time delay = {}) {
     tlm::tlm_phase phase = tlm::BEGIN_REQ;
     open_ = &payload;
     nextSendAt_ = kNever;
-    const tlm::tlm_sync_enum status = (*this)->nb_transport_fw(payload, phase, delay);
+    if (target_ == nullptr) target_ = this->operator->();
+    const tlm::tlm_sync_enum status = target_->nb_transport_fw(payload, phase, delay);
     if (status == tlm::TLM_ACCEPTED) return;
     closeRequest(delay);
     if (status == tlm::TLM_COMPLETED) {
-      responses_.push(payload, sc_core::sc_time_stamp() + delay, false);
-    } else if (phase == tlm::BEGIN_RESP &&
-               responses_.push(payload, sc_core::sc_time_stamp() + delay)) {
+      responses_.push(payload, timeNow() + delay, false);
+    } else if (phase == tlm::BEGIN_RESP && responses_.push(payload, timeNow() + delay)) {
       endResponse(payload, delay);
     }
   }
@@ -71,14 +71,13 @@ class InitiatorPort : public tlm::tlm_initiator_socket<32, Protocol> {
       closeRequest(delay);
       owner_.wakeAt(nextSendAt_);
     }
-    const bool taken =
-        phase == tlm::BEGIN_RESP && responses_.push(payload, sc_core::sc_time_stamp() + delay);
+    const bool taken = phase == tlm::BEGIN_RESP && responses_.push(payload, timeNow() + delay);
     return taken ? tlm::TLM_COMPLETED : tlm::TLM_ACCEPTED;
   }
 
   void closeRequest(const sc_core::sc_time& delay) {
     open_ = nullptr;
-    nextSendAt_ = owner_.clock().edgeAfter(sc_core::sc_time_stamp() + delay);
+    nextSendAt_ = responses_.clock().edgeAfter(timeNow() + delay);
   }
 
   void endResponse(Payload& payload, sc_core::sc_time delay) {
@@ -86,11 +85,13 @@ class InitiatorPort : public tlm::tlm_initiator_socket<32, Protocol> {
     (*this)->nb_transport_fw(payload, phase, delay);
   }
 
+  // What a transaction touches lies together, apart from the socket's own bulk.
   BackwardPath backwardPath_{*this};
+  tlm::tlm_fw_transport_if<Protocol>* target_ = nullptr;  // once it has been used
   Clocked& owner_;
-  Inbox<Payload> responses_;
   Payload* open_ = nullptr;
   Cycle nextSendAt_ = 0;
+  Inbox<Payload> responses_;
 };
 
 }  // namespace warploom

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bit>
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
-#include <vector>
 
 namespace warploom {
 
@@ -12,6 +12,20 @@ class PortSet {
   explicit PortSet(unsigned ports) : words_((ports + kWordBits - 1) / kWordBits) {}
 
   void add(unsigned port) { words_[port / kWordBits] |= std::uint64_t{1} << port % kWordBits; }
+  void remove(unsigned port) {
+    words_[port / kWordBits] &= ~(std::uint64_t{1} << port % kWordBits);
+  }
+
+  // The next one in a circle, which may be `port` itself. The set is not empty.
+  [[nodiscard]] unsigned after(unsigned port) const {
+    unsigned word = port / kWordBits;
+    std::uint64_t later = words_[word] & ~std::uint64_t{1} << port % kWordBits;
+    while (later == 0) {
+      word = word + 1 == words_.size() ? 0 : word + 1;
+      later = words_[word];
+    }
+    return word * kWordBits + std::countr_zero(later);
+  }
 
   // Calls visit(port) in rising order, and drops the ports for which it returns false. One that is
   // added meanwhile may be left for the next time.
@@ -30,7 +44,7 @@ class PortSet {
  private:
   static constexpr unsigned kWordBits = 64;
 
-  std::vector<std::uint64_t> words_;
+  boost::container::small_vector<std::uint64_t, 2> words_;
 };
 
 }  // namespace warploom

@@ -35,10 +35,11 @@ class TargetPort : public tlm::tlm_target_socket<32, Protocol> {
   [[nodiscard]] Cycle nextRespondAt() const { return nextRespondAt_; }
   [[nodiscard]] bool canRespond(Cycle now) const { return nextRespondAt_ <= now; }
 
-  void respond(Payload& payload, sc_core::sc_time delay = sc_core::SC_ZERO_TIME) {
+  void respond(Payload& payload, sc_core::sc_time delay = {}) {
     tlm::tlm_phase phase = tlm::BEGIN_RESP;
     nextRespondAt_ = kNever;
-    if ((*this)->nb_transport_bw(payload, phase, delay) != tlm::TLM_ACCEPTED) {
+    if (initiator_ == nullptr) initiator_ = this->operator->();
+    if (initiator_->nb_transport_bw(payload, phase, delay) != tlm::TLM_ACCEPTED) {
       closeResponse(payload, delay);
     }
   }
@@ -86,22 +87,24 @@ class TargetPort : public tlm::tlm_target_socket<32, Protocol> {
     if constexpr (kCounted) {
       if (payload.has_mm()) payload.acquire();
     }
-    if (!requests_.push(payload, sc_core::sc_time_stamp() + delay)) return tlm::TLM_ACCEPTED;
+    if (!requests_.push(payload, timeNow() + delay)) return tlm::TLM_ACCEPTED;
     phase = tlm::END_REQ;
     return tlm::TLM_UPDATED;
   }
 
   void closeResponse([[maybe_unused]] Payload& payload, const sc_core::sc_time& delay) {
-    nextRespondAt_ = owner_.clock().edgeAfter(sc_core::sc_time_stamp() + delay);
+    nextRespondAt_ = requests_.clock().edgeAfter(timeNow() + delay);
     if constexpr (kCounted) {
       if (payload.has_mm()) payload.release();
     }
   }
 
+  // What a transaction touches lies together, apart from the socket's own bulk.
   ForwardPath forwardPath_{*this};
+  tlm::tlm_bw_transport_if<Protocol>* initiator_ = nullptr;  // once it has been used
   Clocked& owner_;
-  Inbox<Payload> requests_;
   Cycle nextRespondAt_ = 0;
+  Inbox<Payload> requests_;
 };
 
 }  // namespace warploom

@@ -20,7 +20,7 @@ HostLink::HostLink(const sc_core::sc_module_name& name, const Chip& chip, unsign
       chip_(chip),
       toHost_(chip.config),
       toDevice_(chip.config),
-      inbound_(clientCount, Wire(kTags)) {
+      inbound_(clientCount) {
   clients.init(clientCount, [&](const char* portName, std::size_t) {
     auto* port = new TargetPort<MemoryProtocol>(portName, *this, crossing(chip));
     port->onBlocking = std::bind_front(&HostLink::performBlocking, this);
@@ -54,7 +54,7 @@ Cycle HostLink::takeRequests(Cycle now) {
     if (MemoryRequest* request = clients[client].peekRequest(now)) {
       const unsigned dataBytes = request->kind == Kind::Read ? 0 : request->bytes;
       counters_[Counter::LinkBytesToHost] += dataBytes;
-      outbound_.push_back({toHost_.carry(now, dataBytes), request, client});
+      outbound_.push({toHost_.carry(now, dataBytes), request, client});
       ++tagsInUse_;
       clients[client].popRequest();
     }
@@ -66,13 +66,13 @@ Cycle HostLink::takeRequests(Cycle now) {
 Cycle HostLink::sendToHost(Cycle now) {
   if (dma.canSend(now) && !writeBacks_.empty()) {
     dma.send(*writeBacks_.front());
-    writeBacks_.pop_front();
+    writeBacks_.pop();
   } else if (dma.canSend(now) && !outbound_.empty() && outbound_.front().arrivesAt <= now &&
              !mustWait(*outbound_.front().request)) {
     Access& access = accesses_.take(tlm::TLM_IGNORE_COMMAND, 0, nullptr, 0);
     access.begin(*outbound_.front().request);
     access.client = outbound_.front().client;
-    outbound_.pop_front();
+    outbound_.pop();
     atHost_.push_back(&access);
     reachedHost(access.request());
     dma.send(access);
@@ -95,7 +95,7 @@ void HostLink::takeResponses(Cycle now) {
   while (auto* access = static_cast<Access*>(dma.peekResponse(now))) {
     dma.popResponse();
     if (access->advance()) {
-      writeBacks_.push_back(access);
+      writeBacks_.push(access);
       continue;
     }
     // Writes are posted: word of one's end takes the flight time, but no room on the wire.
@@ -105,7 +105,7 @@ void HostLink::takeResponses(Cycle now) {
       arrivesAt = toDevice_.carry(now, request.bytes);
       counters_[Counter::LinkBytesToDevice] += request.bytes;
     }
-    inbound_[access->client].push_back({arrivesAt, &request, access->client});
+    inbound_[access->client].push({arrivesAt, &request, access->client});
     std::erase(atHost_, access);
     access->release();
   }
@@ -117,7 +117,7 @@ Cycle HostLink::answerClients(Cycle now) {
     Wire& wire = inbound_[client];
     if (!wire.empty() && wire.front().arrivesAt <= now && clients[client].canRespond(now)) {
       clients[client].respond(*wire.front().request);
-      wire.pop_front();
+      wire.pop();
       --tagsInUse_;
     }
     if (wire.empty()) continue;

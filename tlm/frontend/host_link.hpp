@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
 #include <systemc>
 #include <tlm>
 #include <vector>
@@ -9,6 +8,7 @@
 #include "tlm/base/counters.hpp"
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/payload_pool.hpp"
+#include "tlm/base/ring.hpp"
 #include "tlm/base/target_port.hpp"
 #include "tlm/base/turnstile.hpp"
 #include "tlm/frontend/dma_transfer.hpp"
@@ -48,7 +48,7 @@ class HostLink : public Clocked {
   struct Access : DmaTransfer {
     unsigned client = 0;
   };
-  using Wire = boost::circular_buffer<Flight>;
+  using Wire = Ring<Flight>;
 
   void cross(LinkDirection& direction, unsigned synchroniser, unsigned dataBytes);
 
@@ -67,10 +67,10 @@ class HostLink : public Clocked {
   LinkDirection toHost_;
   LinkDirection toDevice_;
   unsigned tagsInUse_ = 0;
-  Wire outbound_{kTags};
+  Wire outbound_;
   std::vector<Access*> atHost_;
-  boost::circular_buffer<Access*> writeBacks_{kTags};  // atomics whose read has come back
-  std::vector<Wire> inbound_;                          // for each client
+  Ring<Access*> writeBacks_;   // atomics whose read has come back
+  std::vector<Wire> inbound_;  // for each client
   PayloadPool<Access> accesses_;
   Turnstile blockingCalls_{"turn"};
   Counters counters_;

@@ -33,8 +33,8 @@ AddressMap::AddressMap(const Config& config)
 }
 
 unsigned AddressMap::partitionOf(std::uint64_t address) {
-  const std::uint64_t stripe = (address >> shift_) / partitions_;
-  const unsigned index = (address >> shift_) % partitions_;
+  const std::uint64_t stripe = (address >> shift_) / byPartitions_;
+  const unsigned index = (address >> shift_) - stripe * partitions_;
   return stripe < wholeStripes_ ? askChecked(toPartitions_, stripe, index) : index;
 }
 
@@ -59,11 +59,11 @@ RowAddress AddressMap::rowOf(std::uint64_t local) {
   return {askChecked(toBanks_, row, piece % toBanks_.places), row};
 }
 
-std::uint64_t AddressMap::inOrderOfSets(std::uint64_t line, unsigned sets) const {
+std::uint64_t AddressMap::inOrderOfSets(std::uint64_t line, const Divisor& sets) const {
   const std::uint64_t turn = line / sets;
   const unsigned rotation =
-      map_([&](const policy::AddressMap& map) { return map.setRotationOf(turn, sets); });
-  return rotation == 0 ? line : turn * sets + (line + rotation) % sets;
+      map_([&](const policy::AddressMap& map) { return map.setRotationOf(turn, sets.value()); });
+  return rotation == 0 ? line : turn * sets.value() + (line + rotation) % sets;
 }
 
 inline unsigned AddressMap::ask(const Level& level, std::uint64_t stripe, unsigned index) const {

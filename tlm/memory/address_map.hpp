@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "tlm/base/divisor.hpp"
 #include "tlm/chosen_policy.hpp"
 #include "tlm/config/config.hpp"
 #include "tlm/policy/address_map.hpp"
@@ -14,11 +15,13 @@ namespace warploom {
 class Stripes {
  public:
   explicit Stripes(const Config::Memory& memory)
-      : partitions_(memory.partitions), shift_(std::countr_zero(memory.interleaveBytes)) {}
+      : partitions_(memory.partitions),
+        byPartitions_(partitions_),
+        shift_(std::countr_zero(memory.interleaveBytes)) {}
 
   // Within its partition, whose addresses have no gaps.
   [[nodiscard]] std::uint64_t localOf(std::uint64_t address) const {
-    return ((address >> shift_) / partitions_ << shift_) + offsetOf(address);
+    return ((address >> shift_) / byPartitions_ << shift_) + offsetOf(address);
   }
   // A partition's share of a memory whose size is a multiple of memory.interleave_bytes.
   [[nodiscard]] std::uint64_t bytesOf(unsigned partition, std::uint64_t memoryBytes) const {
@@ -31,6 +34,7 @@ class Stripes {
   }
 
   unsigned partitions_;
+  Divisor byPartitions_;
   unsigned shift_;
 };
 
@@ -50,7 +54,7 @@ class AddressMap : public Stripes {
   [[nodiscard]] std::uint64_t globalOf(unsigned partition, std::uint64_t local) const;
   RowAddress rowOf(std::uint64_t local);
   // Renumbers a partition's lines, one to one, so that a line's set is its number modulo `sets`.
-  [[nodiscard]] std::uint64_t inOrderOfSets(std::uint64_t line, unsigned sets) const;
+  [[nodiscard]] std::uint64_t inOrderOfSets(std::uint64_t line, const Divisor& sets) const;
 
  private:
   using Piece = policy::AddressMap::Piece;

@@ -35,6 +35,24 @@ void forEachRun(ByteMask mask, Visit visit) {
   }
 }
 
+// Copies those of `count` bytes that are enabled.
+inline void copyEnabled(std::uint8_t* to, const std::uint8_t* from, const std::uint8_t* enables,
+                        unsigned count) {
+  using Chunk [[gnu::vector_size(16)]] = std::uint8_t;
+  unsigned at = 0;
+  for (; at + sizeof(Chunk) <= count; at += sizeof(Chunk)) {
+    Chunk old, fresh, flags;
+    std::memcpy(&old, to + at, sizeof old);
+    std::memcpy(&fresh, from + at, sizeof fresh);
+    std::memcpy(&flags, enables + at, sizeof flags);
+    old = flags == MemoryRequest::kEnabled ? fresh : old;
+    std::memcpy(to + at, &old, sizeof old);
+  }
+  for (; at < count; ++at) {
+    if (enables[at] == MemoryRequest::kEnabled) to[at] = from[at];
+  }
+}
+
 // A block of which only some bytes are known.
 struct PartialBlock {
   // In both, the other bytes start at `offset` in the block, as a request's do.

@@ -21,8 +21,7 @@ DramController::DramController(const sc_core::sc_module_name& name, const Chip& 
       store_(memory, chip.config, partition),
       channel_(chip.config.dram),
       queue_(chip.config.dram, chip.config.policies.get()),
-      payloads_(capacity_),
-      responses_(capacity_) {
+      payloads_(capacity_) {
   socket.onBlocking = [this](tlm::tlm_generic_payload& payload, sc_core::sc_time&) {
     payload.set_response_status(store_.check(payload));
     if (payload.is_response_ok()) store_.transfer(payload);
@@ -91,7 +90,7 @@ void DramController::admitFromPartition(Cycle now) {
   if (cpu_) cpu_->noteGpuAccess(now);
   if (const auto status = store_.check(payload); status != tlm::TLM_OK_RESPONSE) {
     payload.set_response_status(status);
-    responses_.push_back({&payload, now});
+    responses_.push({&payload, now});
     return;
   }
   enqueue(payload, payload.get_address(), payload.get_data_length(), payload.is_write(), now);
@@ -124,7 +123,7 @@ void DramController::issue() {
   TrafficNote::count(payload, bytes, kinds_);
   store_.transfer(payload);
   payload.set_response_status(tlm::TLM_OK_RESPONSE);
-  responses_.push_back({&payload, channel_.dataEndOf(next_.command)});
+  responses_.push({&payload, channel_.dataEndOf(next_.command)});
 }
 
 // A response leaves with its command, annotated with the time of its last data, which spares a
@@ -132,7 +131,7 @@ void DramController::issue() {
 void DramController::respond(Cycle now) {
   while (!responses_.empty() && (!responseWasHeld_ || socket.canRespond(now))) {
     const auto [payload, dueAt] = responses_.front();
-    responses_.pop_front();
+    responses_.pop();
     socket.respond(*payload, clock().until(std::max({dueAt, socket.nextRespondAt(), now})));
     responseWasHeld_ = socket.nextRespondAt() == kNever;
   }

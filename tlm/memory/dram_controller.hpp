@@ -1,12 +1,12 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
 #include <optional>
 #include <tlm>
 #include <vector>
 
 #include "tlm/base/chip.hpp"
 #include "tlm/base/clocked.hpp"
+#include "tlm/base/ring.hpp"
 #include "tlm/base/target_port.hpp"
 #include "tlm/memory/cpu_traffic.hpp"
 #include "tlm/memory/dram_queue.hpp"
@@ -53,7 +53,7 @@ class DramController : public Clocked {
   std::vector<tlm::tlm_generic_payload*> payloads_;  // for each slot of the queue
   DramQueue::Choice next_;
   unsigned waiting_ = 0;  // bursts
-  boost::circular_buffer<Response> responses_;
+  Ring<Response> responses_;
   bool responseWasHeld_ = false;
   std::optional<CpuTraffic> cpu_;
   tlm::tlm_generic_payload cpuAccess_;  // stands for all of them, as they carry no data

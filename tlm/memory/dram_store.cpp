@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "tlm/memory/byte_mask.hpp"
+
 namespace warploom {
 
 DramStore::DramStore(VideoMemory& memory, const Config& config, unsigned partition)
@@ -38,10 +40,7 @@ void DramStore::transfer(tlm::tlm_generic_payload& payload) {
   }
   const unsigned period = payload.get_byte_enable_length();
   for (unsigned start = 0; start < length; start += period) {
-    const unsigned count = std::min(period, length - start);
-    for (unsigned i = 0; i < count; ++i) {
-      if (enables[i] == TLM_BYTE_ENABLED) to[start + i] = from[start + i];
-    }
+    copyEnabled(to + start, from + start, enables, std::min(period, length - start));
   }
 }
 

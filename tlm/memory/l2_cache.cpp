@@ -41,8 +41,7 @@ L2Cache::L2Cache(const Config& config)
     : shape_(config.l2),
       atomicCycles_(config.memory.atomicCycles),
       store_(config),
-      misses_(config.l2.misses),
-      answers_(config.memory.partitionRequests) {}
+      misses_(config.l2.misses) {}
 
 bool L2Cache::accept(MemoryRequest& request, Cycle now) {
   const Waiter waiter{&request, Footprint(request, request.address).bytes};
@@ -94,8 +93,7 @@ L2Cache::Miss& L2Cache::openMiss(std::uint64_t address, const Block* block) {
 void L2Cache::fetch(Miss& miss, MemoryRequest& cause, ByteMask sectors) {
   miss.asked |= sectors;
   forEachRun(sectors, [&](unsigned first, unsigned bytes) {
-    unsent_.push_back(
-        &makeTransfer(Kind::Read, cause.address - offsetOf(cause) + first, bytes, &cause));
+    unsent_.push(&makeTransfer(Kind::Read, cause.address - offsetOf(cause) + first, bytes, &cause));
     ++miss.fills;
   });
 }
@@ -139,7 +137,7 @@ void L2Cache::serve(const Waiter& waiter, Block* block, Cycle now) {
     Transfer& transfer = makeTransfer(Kind::Write, request.address, request.bytes, &request);
     transfer.data = request.data;
     transfer.enables = request.enables;
-    unsent_.push_back(&transfer);
+    unsent_.push(&transfer);
     return;
   }
   if (request.kind == Kind::Read) {
@@ -159,12 +157,12 @@ void L2Cache::serve(const Waiter& waiter, Block* block, Cycle now) {
 
 // Answers leave in this order, so the ALU holds up what is behind an atomic.
 void L2Cache::answer(MemoryRequest& request, Cycle readyAt) {
-  answers_.push_back({&request, readyAt + shape_.latency});
+  answers_.push({&request, readyAt + shape_.latency});
 }
 
 MemoryRequest& L2Cache::takeAnswer() {
   MemoryRequest& request = *answers_.front().request;
-  answers_.pop_front();
+  answers_.pop();
   return request;
 }
 
@@ -182,7 +180,7 @@ void L2Cache::writeBack(const Block& block, const Writer& atOnce) {
       std::fill_n(&transfer.enables[first - offset], count, MemoryRequest::kEnabled);
     });
     if (atOnce && atOnce(transfer)) return transfers_.give(transfer);
-    unsent_.push_back(&transfer);
+    unsent_.push(&transfer);
     writeBacks_.push_back(&transfer);
   });
 }
@@ -203,7 +201,7 @@ L2Cache::Transfer& L2Cache::makeTransfer(Kind kind, std::uint64_t address, unsig
 
 L2Cache::Transfer& L2Cache::takeTransfer() {
   Transfer& transfer = *unsent_.front();
-  unsent_.pop_front();
+  unsent_.pop();
   transfer.isOutdated = false;
   return transfer;
 }

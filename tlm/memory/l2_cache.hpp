@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
 #include <deque>
 #include <functional>
 #include <vector>
@@ -9,6 +8,7 @@
 #include "tlm/base/cycle.hpp"
 #include "tlm/base/pool.hpp"
 #include "tlm/base/probe.hpp"
+#include "tlm/base/ring.hpp"
 #include "tlm/memory/block_table.hpp"
 #include "tlm/memory/l2_store.hpp"
 
@@ -104,9 +104,9 @@ class L2Cache {
   BlockTable<Miss> misses_;
   bool isOutOfMisses_ = false;
   Pool<Transfer> transfers_;
-  std::deque<Transfer*> unsent_;
+  Ring<Transfer*> unsent_;
   std::deque<Transfer*> writeBacks_;  // sent or not, oldest first
-  boost::circular_buffer<Answer> answers_;
+  Ring<Answer> answers_;
   Cycle aluFreeAt_ = 0;
   Counters counters_;
 };

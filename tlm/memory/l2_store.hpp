@@ -76,7 +76,7 @@ class L2Store {
   }
 
   AddressMap map_;
-  unsigned sets_;
+  Divisor sets_;
   unsigned lineShift_;
   unsigned blocksPerLine_;
   unsigned capacity_;  // blocks

@@ -11,6 +11,7 @@ LineCache::LineCache(const sc_core::sc_module_name& name, const ClockDomain& clo
       memory("memory", *this, LinkShape::pipeline(1 + role.responseSynchroniser, 1)),
       role_(role),
       tags_(role.shape, basename(), role.policies),
+      data_(role.shape),
       answers_(role.clients) {
   inputs.init(role.clients, [&](const char* portName, std::size_t) {
     return new TargetPort<MemoryProtocol>(
@@ -26,13 +27,13 @@ Cycle LineCache::tick(Cycle now) {
   if (freeAt_ <= now && hasRoom()) takeRequest(now);
   if (!unsent_.empty() && memory.canSend(now)) {
     memory.send(*unsent_.front());
-    unsent_.pop_front();
+    unsent_.pop();
   }
   for (unsigned input = 0; input < answers_.size(); ++input) {
-    std::deque<Answer>& answers = answers_[input];
+    Ring<Answer>& answers = answers_[input];
     if (answers.empty() || answers.front().at > now || !inputs[input].canRespond(now)) continue;
     inputs[input].respond(*answers.front().request);
-    answers.pop_front();
+    answers.pop();
   }
   return nextWorkAt();
 }
@@ -67,7 +68,7 @@ void LineCache::lookUp(const Waiter& waiter, Cycle now) {
   ++counters_[isHit ? role_.hits : role_.misses];
   lookedUp(*waiter.request, isHit);
   if (place) {
-    answer(waiter, &data_[std::size_t{*place} * role_.shape.lineBytes], now);
+    answer(waiter, data_.at(*place), now);
   } else {
     (isHit ? **underWay : startFill(line)).waiters.push_back(waiter);
   }
@@ -87,7 +88,7 @@ LineCache::Fill& LineCache::startFill(std::uint64_t line) {
     read.reset(MemoryRequest::Kind::Read, line * lineBytes + offset, MemoryRequest::kMaxBytes);
     read.fill = &fill;
     read.offset = offset;
-    unsent_.push_back(&read);
+    unsent_.push(&read);
   }
   return fill;
 }
@@ -101,8 +102,7 @@ void LineCache::receive(Read& read, Cycle now) {
   if (fill.arrivedBytes < fill.data.size()) return;
 
   if (fill.fault == isa::FaultKind::None) {
-    data_.resize(role_.shape.bytes);  // a cache that is never used costs no memory
-    std::ranges::copy(fill.data, &data_[tags_.insert(fill.line) * fill.data.size()]);
+    std::ranges::copy(fill.data, data_.at(tags_.insert(fill.line)));
   }
   for (const Waiter& waiter : fill.waiters) {
     waiter.request->fault = fill.fault;
@@ -118,7 +118,7 @@ void LineCache::answer(const Waiter& waiter, const std::uint8_t* line, Cycle now
   MemoryRequest& request = *waiter.request;
   std::copy_n(line + request.address % shape.lineBytes, request.bytes, request.data.begin());
   freeAt_ = std::max(freeAt_, now) + divideRoundingUp(request.bytes, shape.portBytes);
-  answers_[waiter.input].push_back({&request, freeAt_ + shape.latency + role_.linkLatency});
+  answers_[waiter.input].push({&request, freeAt_ + shape.latency + role_.linkLatency});
 }
 
 }  // namespace warploom

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <deque>
 #include <vector>
 
 #include "tlm/base/counters.hpp"
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/memory_protocol.hpp"
 #include "tlm/base/pool.hpp"
+#include "tlm/base/ring.hpp"
 #include "tlm/base/target_port.hpp"
 #include "tlm/config/config.hpp"
+#include "tlm/memory/line_data.hpp"
 #include "tlm/memory/tag_array.hpp"
 
 namespace warploom {
@@ -72,10 +73,10 @@ class LineCache : public Clocked {
 
   Role role_;
   TagArray tags_;
-  std::vector<std::uint8_t> data_;
+  LineData data_;
   std::vector<Fill*> fills_;
-  std::deque<Read*> unsent_;
-  std::vector<std::deque<Answer>> answers_;  // for each input; its own misses bound them
+  Ring<Read*> unsent_;
+  std::vector<Ring<Answer>> answers_;  // for each input; its own misses bound them
   Pool<Fill> fillPool_;
   Pool<Read> readPool_;
   unsigned lastServed_ = 0;

@@ -29,9 +29,7 @@ Partition::Partition(const sc_core::sc_module_name& name, const Chip& chip)
       atomicCycles_(chip.config.memory.atomicCycles),
       stripes_(chip.config.memory),
       textures_(chip.config),
-      l2Port_(chip.config.l2.portBytes),
-      ready_(capacity_),
-      computing_(capacity_) {
+      l2Port_(chip.config.l2.portBytes) {
   socket.onBlocking = [this](MemoryRequest& request, sc_core::sc_time& delay) {
     transportBlocking(request, delay);
   };
@@ -56,8 +54,8 @@ void Partition::emptyL2() {
 
 Cycle Partition::tick(Cycle now) {
   if (!computing_.empty() && computing_.front()->computedAt <= now) {
-    ready_.push_back(computing_.front());
-    computing_.pop_front();
+    ready_.push(computing_.front());
+    computing_.pop();
   }
   if (nextDramResponseAt() <= now) takeResponse(now);
   if (textures_.nextAnswerAt() <= now && socket.canRespond(now)) {
@@ -80,7 +78,7 @@ Cycle Partition::tick(Cycle now) {
     const bool hasCause = access.transfer != nullptr && access.transfer->cause != nullptr;
     forwarded(payload, hasCause ? *access.transfer->cause : *access.request);
     dram.send(payload);
-    ready_.pop_front();
+    ready_.pop();
   }
   return nextWorkAt();
 }
@@ -144,7 +142,7 @@ void Partition::start(MemoryRequest& request, L2Cache::Transfer* transfer) {
   // A write-back's enables may be withdrawn on its way.
   if (transfer != nullptr && transfer->cause == nullptr) access.footprint.hasGaps = true;
   ++accessesUnderWay_;
-  if (order_.enter(access)) ready_.push_back(&access);
+  if (order_.enter(access)) ready_.push(&access);
 }
 
 void Partition::takeResponse(Cycle now) {
@@ -159,17 +157,17 @@ void Partition::takeResponse(Cycle now) {
     aluFreeAt_ = std::max(aluFreeAt_, now) + applyAtomics(request, access.modified) * atomicCycles_;
     access.computedAt = aluFreeAt_;
     access.writesNext = true;
-    computing_.push_back(&access);
+    computing_.push(&access);
     return;
   }
   if (!succeeded) request.fault = isa::FaultKind::BusError;
   L2Cache::Transfer* transfer = access.transfer;
   if (transfer != nullptr && std::exchange(transfer->isOutdated, false)) {
-    ready_.push_back(&access);
+    ready_.push(&access);
     return;
   }
   order_.leave(access,
-               [this](AccessOrder::Entry& next) { ready_.push_back(&static_cast<Access&>(next)); });
+               [this](AccessOrder::Entry& next) { ready_.push(&static_cast<Access&>(next)); });
   accesses_.give(access);
   --accessesUnderWay_;
   if (transfer == nullptr) return answer(request, now);

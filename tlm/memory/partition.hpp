@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
 #include <optional>
 #include <tlm>
 
@@ -10,6 +9,7 @@
 #include "tlm/base/memory_protocol.hpp"
 #include "tlm/base/pace.hpp"
 #include "tlm/base/payload_pool.hpp"
+#include "tlm/base/ring.hpp"
 #include "tlm/base/target_port.hpp"
 #include "tlm/base/turnstile.hpp"
 #include "tlm/memory/access_order.hpp"
@@ -86,8 +86,8 @@ class Partition : public Clocked {
   PayloadPool<Payload> payloads_;
   unsigned admitted_ = 0;
   unsigned accessesUnderWay_ = 0;
-  boost::circular_buffer<Access*> ready_;      // to go to the DRAM
-  boost::circular_buffer<Access*> computing_;  // atomics between their read and their write
+  Ring<Access*> ready_;      // to go to the DRAM
+  Ring<Access*> computing_;  // atomics between their read and their write
   Cycle ropFreeAt_ = 0;
   Cycle aluFreeAt_ = 0;
   Turnstile blockingCalls_{"turn"};

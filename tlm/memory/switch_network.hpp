@@ -1,11 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <boost/dynamic_bitset.hpp>
 #include <vector>
 
 #include "tlm/base/cycle.hpp"
 #include "tlm/base/memory_protocol.hpp"
+#include "tlm/base/port_set.hpp"
 
 namespace warploom {
 
@@ -25,7 +25,7 @@ class SwitchNetwork {
     sources_[source].packets.push_back({&request, destination});
     Arbiter& arbiter = arbiters_[destination];
     if (arbiter.packets++ == 0) wanted_.push_back(destination);
-    if (arbiter.packetsFrom[source]++ == 0) arbiter.bidders.set(source);
+    if (arbiter.packetsFrom[source]++ == 0) arbiter.bidders.add(source);
   }
 
   // Does one cycle's work, and returns when there may be more. readyAt(destination) is when a port
@@ -33,6 +33,7 @@ class SwitchNetwork {
   template <class ReadyAt, class Send>
   Cycle advance(Cycle now, ReadyAt readyAt, Send send) {
     Cycle next = kNever;
+    if (wanted_.empty()) return next;
     winners_.clear();
     for (const unsigned destination : wanted_) {
       Cycle workAt = readyAt(destination);
@@ -52,8 +53,6 @@ class SwitchNetwork {
   }
 
  private:
-  using SourceSet = boost::dynamic_bitset<>;
-
   struct Packet {
     MemoryRequest* request;
     unsigned destination;
@@ -66,14 +65,9 @@ class SwitchNetwork {
     explicit Arbiter(unsigned sources)
         : packetsFrom(sources), bidders(sources), lastServed(sources - 1) {}
 
-    [[nodiscard]] unsigned bidderAfter(unsigned source) const {
-      const std::size_t next = bidders.find_next(source);
-      return next == SourceSet::npos ? bidders.find_first() : next;
-    }
-
     unsigned packets = 0;
     std::vector<unsigned> packetsFrom;
-    SourceSet bidders;
+    PortSet bidders;
     unsigned lastServed;
     unsigned winner = 0;
     Cycle wonAt = kNever;
@@ -82,7 +76,7 @@ class SwitchNetwork {
   // Picks the next bidder that is free. Returns when the first one is.
   Cycle arbitrate(Arbiter& arbiter, Cycle now) {
     Cycle freeAt = kNever;
-    const unsigned first = arbiter.bidderAfter(arbiter.lastServed);
+    const unsigned first = arbiter.bidders.after(arbiter.lastServed);
     unsigned source = first;
     do {
       freeAt = std::min(freeAt, sources_[source].freeAt);
@@ -92,30 +86,34 @@ class SwitchNetwork {
         winners_.push_back(source);
         break;
       }
-      source = arbiter.bidderAfter(source);
+      source = arbiter.bidders.after(source);
     } while (source != first);
     return freeAt;
   }
 
   Packet takeOldestWinner(unsigned source, Cycle now) {
     std::vector<Packet>& packets = sources_[source].packets;
-    const auto oldest = std::ranges::find_if(packets, [&](const Packet& packet) {
-      const Arbiter& arbiter = arbiters_[packet.destination];
-      return arbiter.wonAt == now && arbiter.winner == source;
-    });
+    auto oldest = packets.begin();
+    while (arbiters_[oldest->destination].wonAt != now ||
+           arbiters_[oldest->destination].winner != source) {
+      ++oldest;
+    }
     const Packet packet = *oldest;
     packets.erase(oldest);
     Arbiter& arbiter = arbiters_[packet.destination];
     arbiter.lastServed = source;
-    if (--arbiter.packetsFrom[source] == 0) arbiter.bidders.reset(source);
-    if (--arbiter.packets == 0) std::erase(wanted_, packet.destination);
+    if (--arbiter.packetsFrom[source] == 0) arbiter.bidders.remove(source);
+    if (--arbiter.packets == 0) {
+      *std::ranges::find(wanted_, packet.destination) = wanted_.back();
+      wanted_.pop_back();
+    }
     return packet;
   }
 
   unsigned queue_;
   std::vector<Source> sources_;
   std::vector<Arbiter> arbiters_;
-  std::vector<unsigned> wanted_;   // the destinations that packets wait for
+  std::vector<unsigned> wanted_;   // the destinations that packets wait for, in any order
   std::vector<unsigned> winners_;  // of this cycle
 };
 

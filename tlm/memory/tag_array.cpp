@@ -9,10 +9,10 @@ TagArray::TagArray(const CacheConfig& shape, std::string_view section, const Pol
     : sets_(shape.bytes / shape.lineBytes / shape.ways),
       ways_(shape.ways),
       replacement_(policies, std::string(section) + ".replacement", shape.replacement,
-                   {sets_, ways_}) {}
+                   {static_cast<unsigned>(sets_.value()), ways_}) {}
 
 unsigned TagArray::insert(std::uint64_t line) {
-  if (lines_.empty()) lines_.assign(std::size_t{sets_} * ways_, kEmpty);
+  if (lines_.empty()) lines_.assign(sets_.value() * ways_, kEmpty);
   const unsigned set = line % sets_;
   const unsigned way = wayToFill(set);
   lines_[set * ways_ + way] = line;

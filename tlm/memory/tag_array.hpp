@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tlm/base/divisor.hpp"
 #include "tlm/chosen_policy.hpp"
 #include "tlm/config/config.hpp"
 #include "tlm/policy/replacement.hpp"
@@ -50,7 +51,7 @@ class TagArray {
 
   unsigned wayToFill(unsigned set);
 
-  unsigned sets_;
+  Divisor sets_;
   unsigned ways_;
   std::vector<std::uint64_t> lines_;  // empty while all places are
   ChosenPolicy<policy::Replacement> replacement_;

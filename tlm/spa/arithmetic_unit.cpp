@@ -64,7 +64,7 @@ ArithmeticTiming ArithmeticTiming::ofDp(const Config& config) {
 tlm::tlm_sync_enum completeNatively(WarpOperation& operation, const ArithmeticTiming& timing,
                                     const ClockDomain& clock, sc_core::sc_time& delay) {
   const isa::Instruction& instruction = operation.decoded->instruction;
-  operation.decoded->function(instruction, operation.operands);
+  if (operation.operands.mask != 0) operation.decoded->function(instruction, operation.operands);
   operation.busyUntil = operation.issuedAt + timing.occupancy(instruction.opcode);
   delay = clock.until(operation.issuedAt + timing.latency(instruction.opcode));
   return tlm::TLM_COMPLETED;

@@ -4,10 +4,10 @@
 #include <stdexcept>
 #include <string>
 
-#include "tlm/spa/lane_pattern.hpp"
-
 namespace warploom {
 namespace {
+
+using isa::Layout;
 
 // The lanes that one pass leaves over.
 template <class BankOf>
@@ -30,10 +30,9 @@ template <class BankOf>
 BankPasses count(const isa::Access& access, unsigned banks, BankOf bankOf) {
   unsigned groups = 0;
   unsigned passes = 0;
-  const LanePattern pattern = patternOf(access);
-  const bool isFree = pattern == LanePattern::UnitStride
+  const bool isFree = access.layout == Layout::UnitStride
                           ? isa::bytesOf(access.type) == 4
-                          : pattern == LanePattern::Uniform && access.opcode != isa::Opcode::Atom;
+                          : access.layout == Layout::Uniform && access.opcode != isa::Opcode::Atom;
   for (unsigned first = 0; first < access.lanes; first += banks) {
     isa::LaneMask lanes = access.mask & (isa::firstLanes(banks) << first);
     groups += lanes != 0 ? 1 : 0;
@@ -52,7 +51,8 @@ class MulticastBanks {
         shift_(std::max(2U, isa::lowestBit(isa::bytesOf(access.type)))),
         slots_(std::max(1U, banks >> (shift_ - 2))),
         shares_(access.opcode != isa::Opcode::Atom),
-        pattern_(patternOf(access)) {}
+        fitsBanks_(access.layout == Layout::Uniform ||
+                   (access.layout == Layout::Near && banks * 4 >= isa::kNearBytes)) {}
 
   // How many lanes the banks can serve with different elements at once.
   [[nodiscard]] unsigned width() const { return slots_; }
@@ -62,7 +62,8 @@ class MulticastBanks {
     if (first >= access_.lanes) return 0;
     isa::LaneMask lanes = access_.mask & (isa::firstLanes(std::min(count, access_.lanes)) << first);
     if (lanes == 0) return 0;
-    if (shares_ && pattern_ != LanePattern::Other && count <= slots_) return 1;
+    if (shares_ && (fitsBanks_ || (access_.layout == Layout::UnitStride && count <= slots_)))
+      return 1;
     unsigned passes = 0;
     for (; lanes != 0; ++passes) lanes = servePass(lanes);
     return passes;
@@ -97,7 +98,7 @@ class MulticastBanks {
   unsigned shift_;
   unsigned slots_;
   bool shares_;
-  LanePattern pattern_;
+  bool fitsBanks_;  // no two of its elements are in one bank
 };
 
 BankPasses sumOverGroups(const isa::Access& access, const MulticastBanks& banks, unsigned group) {

@@ -16,6 +16,7 @@ using isa::LaneMask;
 
 constexpr unsigned kHalfWarp = 16;
 constexpr unsigned kLargest = 128;
+constexpr std::uint64_t kGoldenRatio = 0x9e37'79b9'7f4a'7c15;
 
 std::uint64_t alignDown(std::uint64_t address, unsigned bytes) {
   return address & ~std::uint64_t{bytes - 1};
@@ -136,18 +137,18 @@ class ByLines final : public Coalescer {
                              std::vector<Segment>& segments) {
     const unsigned sectorShift = isa::lowestBit(sectorBytes);
     boost::container::static_vector<Line, isa::kMaxLanes> lines;
-    std::uint64_t highest = 0;
+    std::array<std::uint64_t, 4> seen{};  // a filter, which spares most new lines the search
     for (const unsigned lane : BitsOf(lanes)) {
       const std::uint64_t address = alignDown(access.address[lane], kLargest);
-      // Addresses mostly rise, so a line is the latest or a new one.
-      auto line = address > highest
+      const auto hash = static_cast<std::uint8_t>(address * kGoldenRatio >> 56);
+      auto line = (seen[hash / 64] & isa::bit(hash % 64)) == 0
                       ? lines.rend()
                       : std::find_if(lines.rbegin(), lines.rend(),
                                      [=](const Line& each) { return each.address == address; });
       if (line == lines.rend()) {
         lines.push_back({address, {}});
         line = lines.rbegin();
-        highest = std::max(highest, address);
+        seen[hash / 64] |= isa::bit(hash % 64);
       }
       line->lanesOfSector[access.address[lane] % kLargest >> sectorShift] |= isa::bit(lane);
     }
@@ -170,6 +171,7 @@ class ByLines final : public Coalescer {
 };
 
 unsigned countUsefulBytes(const Access& access, const Segment& segment) {
+  if ((segment.lanes & (segment.lanes - 1)) == 0) return isa::bytesOf(access.type);
   std::uint64_t lowStarts = 0, highStarts = 0;
   for (const unsigned lane : BitsOf(segment.lanes)) {
     const std::uint64_t offset = access.address[lane] - segment.address;

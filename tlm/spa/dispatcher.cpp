@@ -19,7 +19,7 @@ tlm::tlm_sync_enum Dispatcher::Port::nb_transport_bw(WarpOperation& operation,
                                                      tlm::tlm_phase& phase,
                                                      sc_core::sc_time& delay) {
   const ClockDomain& clock = dispatcher_.sm_.clock();
-  const Cycle at = std::max(clock.cycleAt(sc_core::sc_time_stamp() + delay), clock.now() + 1);
+  const Cycle at = std::max(clock.cycleAt(timeNow() + delay), clock.now() + 1);
   if (&operation == open_) {
     open_ = nullptr;
     dispatcher_.post({at, this, nullptr});
@@ -84,7 +84,7 @@ Cycle Dispatcher::send(Port& port, WarpOperation& operation) {
   book(port, {status == tlm::TLM_ACCEPTED ? kNever : operation.busyUntil, port.busyCause_},
        operation.busyUntil);
   if (status != tlm::TLM_COMPLETED) return kNever;
-  return sm_.clock().cycleAt(sc_core::sc_time_stamp() + delay) + operation.operandDelay;
+  return sm_.clock().cycleAt(timeNow() + delay) + operation.operandDelay;
 }
 
 void Dispatcher::sendInBackground(Port& port, WarpOperation& operation) {

@@ -1,6 +1,7 @@
 #include "tlm/spa/executor.hpp"
 
 #include "tlm/isa/warp/interpolation.hpp"
+#include "tlm/isa/warp/words.hpp"
 #include "tlm/spa/arithmetic_unit.hpp"
 
 namespace warploom {
@@ -106,9 +107,10 @@ Executor::Calculation Executor::calculate(const Issue& issue, const ConstantOper
   }
   if (readsFreeArgument(decoded)) {
     operation.operands.source[decoded.sharedSource] = shared_.words.data();
-    if (mask != 0 && isResolved(accesses_.resolveOperand(decoded, decoded.sharedSource, warp, mask,
-                                                         shared_.words.data()),
-                                warp)) {
+    if (mask != 0 && !isa::readSharedSource(decoded, warp, mask, shared_) &&
+        isResolved(accesses_.resolveOperand(decoded, decoded.sharedSource, warp, mask,
+                                            shared_.words.data()),
+                   warp)) {
       isa::performShared(accesses_.all().front(), *warp.block);
     }
   } else if (decoded.sharedSource != Decoded::kAbsent) {

@@ -62,12 +62,10 @@ void FastCore::synchronise() {
 
 isa::Fault FastCore::perform(const isa::Access& access) {
   const bool writes = access.opcode != isa::Opcode::Ld;
-  Grants& grants = writes ? writeGrants_ : readGrants_;
+  isa::Window window;
   const auto locate = [&](std::uint64_t address) -> std::uint8_t* {
-    const std::uint64_t page = address >> kPageShift;
-    Grant& grant = grants[page % grants.size()];
-    if (grant.page != page) grant = requestGrant(page, writes);
-    return grant.bytes != nullptr ? grant.bytes + address % kPageBytes : nullptr;
+    if (address - window.first >= window.size) window = windowAt(address, writes);
+    return window.size != 0 ? window.bytes + (address - window.first) : nullptr;
   };
   for (isa::LaneMask left = access.mask; (left = isa::performLanes(access, left, locate)) != 0;
        left &= left - 1) {
@@ -78,15 +76,38 @@ isa::Fault FastCore::perform(const isa::Access& access) {
   return {};
 }
 
-FastCore::Grant FastCore::requestGrant(std::uint64_t page, bool forWriting) {
+isa::Window FastCore::windowAt(std::uint64_t address, bool forWriting) {
+  Grants& grants = forWriting ? writeGrants_ : readGrants_;
+  if (grants.pages.empty()) grants.pages.resize(kKnownPages);
+  const std::uint64_t number = address >> kPageShift;
+  Grants::Page& page = grants.pages[number % kKnownPages];
+  if (page.number != number) page = {number, findGrant(number, forWriting)};
+  return page.window;
+}
+
+isa::Window FastCore::findGrant(std::uint64_t page, bool forWriting) {
+  Grants& grants = forWriting ? writeGrants_ : readGrants_;
   const std::uint64_t first = page << kPageShift;
+  for (const isa::Window& window : grants.latest) {
+    if (first - window.first < window.size) return window;
+  }
   request_.reset(forWriting ? MemoryRequest::Kind::Write : MemoryRequest::Kind::Read, first, 4);
   tlm::tlm_dmi dmi;
   const bool granted = memory->get_direct_mem_ptr(request_, dmi) && dmi.is_read_allowed() &&
                        (!forWriting || dmi.is_write_allowed()) &&
                        dmi.get_start_address() <= first &&
                        dmi.get_end_address() >= first + kPageBytes - 1;
-  return {page, granted ? dmi.get_dmi_ptr() + (first - dmi.get_start_address()) : nullptr};
+  if (!granted) return {};
+
+  // Its whole pages, within one aligned stretch that a window can span.
+  const std::uint64_t start = std::max<std::uint64_t>(
+      first - first % isa::Window::kMaxBytes,
+      divideRoundingUp<std::uint64_t>(dmi.get_start_address(), kPageBytes) * kPageBytes);
+  const std::uint64_t last =
+      std::min<std::uint64_t>(first | (isa::Window::kMaxBytes - 1), dmi.get_end_address());
+  const auto size = static_cast<std::uint32_t>((last - start + 1) / kPageBytes * kPageBytes);
+  return grants.latest[grants.requests++ % grants.latest.size()] = {
+             dmi.get_dmi_ptr() + (start - dmi.get_start_address()), start, size};
 }
 
 isa::FaultKind FastCore::transport(const isa::Access& access, unsigned lane) {
@@ -100,8 +121,10 @@ isa::FaultKind FastCore::transport(const isa::Access& access, unsigned lane) {
 }
 
 void FastCore::dropGrants(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) {
-  readGrants_.fill({});
-  writeGrants_.fill({});
+  for (Grants* grants : {&readGrants_, &writeGrants_}) {
+    grants->pages.clear();
+    grants->latest = {};
+  }
 }
 
 }  // namespace warploom

@@ -27,21 +27,29 @@ class FastCore : public sc_core::sc_module, private isa::GlobalMemory {
  private:
   SC_HAS_PROCESS(FastCore);
 
+  static constexpr unsigned kKnownPages = 256;
   static constexpr unsigned kPageShift = 12;
   static constexpr std::uint64_t kPageBytes = std::uint64_t{1} << kPageShift;
 
-  struct Grant {
-    std::uint64_t page = ~std::uint64_t{0};
-    std::uint8_t* bytes = nullptr;  // nullptr: refused
+  // Grants of DMI, for reading or for writing.
+  struct Grants {
+    struct Page {
+      std::uint64_t number = ~std::uint64_t{0};
+      isa::Window window;  // holds the whole page, or is empty if that was refused
+    };
+
+    std::vector<Page> pages;            // by their number's lowest bits
+    std::array<isa::Window, 4> latest;  // mostly of large pages, which spare further requests
+    unsigned requests = 0;
   };
-  using Grants = std::array<Grant, 256>;
 
   void run();
   bool runRound();
   void synchronise();
 
   isa::Fault perform(const isa::Access& access) override;
-  Grant requestGrant(std::uint64_t page, bool forWriting);
+  isa::Window windowAt(std::uint64_t address, bool forWriting) final;
+  isa::Window findGrant(std::uint64_t page, bool forWriting);
   isa::FaultKind transport(const isa::Access& access, unsigned lane);
   void dropGrants(sc_dt::uint64 first, sc_dt::uint64 last);
 

@@ -5,6 +5,11 @@
 #include "tlm/isa/warp/bits.hpp"
 
 namespace warploom {
+namespace {
+
+constexpr Wait kNoWait(kNever, Counter::CyclesIdle);
+
+}  // namespace
 
 void IssueQueue::place(unsigned slot, Wait wait, ResourceSet needs) {
   const isa::WarpMask warp = isa::bit(slot);
@@ -14,8 +19,7 @@ void IssueQueue::place(unsigned slot, Wait wait, ResourceSet needs) {
     blocked_ |= warp;
     return;
   }
-  timed_ |= warp;
-  soonest_ = std::min(soonest_, wait);
+  insertTimed(slot, wait);
   needed_ |= needs;
   for (const unsigned resource : isa::BitsOf(std::exchange(entries_.needs[slot], needs) ^ needs))
     needing_[resource] ^= warp;
@@ -30,9 +34,8 @@ void IssueQueue::placeOnForecast(unsigned slot, Wait wait) {
 
 void IssueQueue::remove(unsigned slot) {
   const isa::WarpMask warp = isa::bit(slot);
-  if ((timed_ & warp) != 0) soonest_ = {};  // forces a new look
+  if ((timed_ & warp) != 0) removeTimed(slot);
   ready_ &= ~warp;
-  timed_ &= ~warp;
   blocked_ &= ~warp;
   onForecast_ &= ~warp;
 }
@@ -63,18 +66,33 @@ Occupation IssueQueue::stall(Cycle now, const Occupations& occupations) {
   return stall;
 }
 
-void IssueQueue::promote(Cycle now) {
-  if (soonest_.until() > now) return;
-  const Wait none(kNever, Counter::CyclesIdle);
-  isa::WarpMask due = 0;
-  soonest_ = none;
-  for (const unsigned slot : isa::BitsOf(timed_)) {
-    const bool isDue = entries_.waits[slot].until() <= now;
-    due |= static_cast<isa::WarpMask>(isDue) << slot;
-    soonest_ = std::min(soonest_, isDue ? none : entries_.waits[slot]);
+inline void IssueQueue::promote(Cycle now) {
+  while (soonest_.until() <= now) {
+    const isa::WarpMask warp = isa::bit(order_.front());
+    order_.pop();
+    ready_ |= warp;
+    timed_ &= ~warp;
+    soonest_ = timed_ != 0 ? entries_.waits[order_.front()] : kNoWait;
   }
-  ready_ |= due;
-  timed_ &= ~due;
+}
+
+// Most latencies are alike, so the latest to come is mostly the last to be due.
+inline void IssueQueue::insertTimed(unsigned slot, Wait wait) {
+  timed_ |= isa::bit(slot);
+  soonest_ = std::min(soonest_, wait);
+  unsigned place = order_.size();
+  order_.push(slot);
+  for (; place != 0 && entries_.waits[order_[place - 1]] > wait; --place)
+    std::swap(order_[place], order_[place - 1]);
+}
+
+void IssueQueue::removeTimed(unsigned slot) {
+  timed_ &= ~isa::bit(slot);
+  unsigned place = 0;
+  while (order_[place] != slot) ++place;
+  for (; place + 1 < order_.size(); ++place) order_[place] = order_[place + 1];
+  order_.dropLast();
+  soonest_ = timed_ != 0 ? entries_.waits[order_.front()] : kNoWait;
 }
 
 Occupation IssueQueue::forecastStall(Cycle now) const {

@@ -3,6 +3,7 @@
 #include <array>
 #include <limits>
 
+#include "tlm/base/ring.hpp"
 #include "tlm/spa/scoreboard.hpp"
 
 namespace warploom {
@@ -61,6 +62,8 @@ class IssueQueue {
 
  private:
   void promote(Cycle now);
+  void insertTimed(unsigned slot, Wait wait);
+  void removeTimed(unsigned slot);
   [[nodiscard]] Occupation forecastStall(Cycle now) const;
   [[nodiscard]] Counter blockedCause() const;
 
@@ -71,6 +74,7 @@ class IssueQueue {
   isa::WarpMask blocked_ = 0;
   isa::WarpMask onForecast_ = 0;               // some of the blocked
   Wait soonest_{kNever, Counter::CyclesIdle};  // of the timed warps
+  Ring<std::uint8_t> order_;                   // their slots, the soonest first
   std::array<isa::WarpMask, kResources> needing_{};
 };
 

@@ -111,9 +111,8 @@ void L1Cache::write(const Segment& segment, const MemoryRequest& store, bool isL
   const bool allocates = isLocal && segment.usefulBytes == isa::countBits(sectors) * kMaskBytes;
   const L1Store::Block held = allocates ? place(block) : peek(block);
   if (held.present == nullptr) return;
-  std::uint8_t* bytes = held.bytes + segment.address % kBlockBytes;
-  for (unsigned i = 0; i < segment.bytes; ++i)
-    bytes[i] = store.enables[i] == MemoryRequest::kEnabled ? store.data[i] : bytes[i];
+  copyEnabled(held.bytes + segment.address % kBlockBytes, store.data.data(), store.enables.data(),
+              segment.bytes);
   if (allocates) *held.present |= sectors;
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "tlm/memory/byte_mask.hpp"
+#include "tlm/memory/line_data.hpp"
 #include "tlm/memory/tag_array.hpp"
 
 namespace warploom {
@@ -12,8 +12,7 @@ namespace warploom {
 // A bit for each 32 bytes of an aligned block of kBlockBytes.
 using SectorMask = std::uint8_t;
 
-// The tags and data of an L1 of one size. Blocks are known by number. The host backs its data only
-// where lines have been placed.
+// The tags and data of an L1 of one size. Blocks are known by number.
 class L1Store {
  public:
   struct Block {
@@ -27,7 +26,7 @@ class L1Store {
       : blockShift_(std::countr_zero(shape.lineBytes / kBlockBytes)),
         tags_(shape, "l1", policies),
         present_(shape.bytes / kBlockBytes),
-        data_(std::allocator<std::uint8_t>().allocate(shape.bytes), {shape.bytes}) {}
+        data_(shape) {}
 
   // Only `use` counts for replacement.
   Block use(std::uint64_t block) { return blockAt(tags_.find(block >> blockShift_), block); }
@@ -46,23 +45,16 @@ class L1Store {
   void clear() { tags_.clear(); }
 
  private:
-  struct Release {
-    std::size_t bytes;
-    void operator()(std::uint8_t* data) const {
-      std::allocator<std::uint8_t>().deallocate(data, bytes);
-    }
-  };
-
   Block blockAt(std::optional<unsigned> line, std::uint64_t block) {
     if (!line) return {};
-    const std::size_t index = (*line << blockShift_) + (block & ((1U << blockShift_) - 1));
-    return {&present_[index], data_.get() + index * kBlockBytes};
+    const unsigned part = block & ((1U << blockShift_) - 1);
+    return {&present_[(*line << blockShift_) + part], data_.at(*line) + part * kBlockBytes};
   }
 
   unsigned blockShift_;  // from a line's number to that of its first block
   TagArray tags_;
   std::vector<SectorMask> present_;
-  std::unique_ptr<std::uint8_t, Release> data_;
+  LineData data_;
 };
 
 }  // namespace warploom

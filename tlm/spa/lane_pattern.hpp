@@ -11,6 +11,9 @@ enum class LanePattern : std::uint8_t { Other, Uniform, UnitStride };
 inline LanePattern patternOf(const isa::Access& access) {
   if ((access.mask & (access.mask + 1)) != 0) return LanePattern::Other;
   if (access.mask <= 1) return access.mask == 0 ? LanePattern::Other : LanePattern::Uniform;
+  if (access.layout == isa::Layout::Uniform) return LanePattern::Uniform;
+  if (access.layout == isa::Layout::UnitStride) return LanePattern::UnitStride;
+  if (access.layout == isa::Layout::Near) return LanePattern::Other;
   const unsigned lanes = std::countr_one(access.mask);
   const std::uint64_t step = access.address[1] - access.address[0];
   if (step != 0 && step != isa::bytesOf(access.type)) return LanePattern::Other;

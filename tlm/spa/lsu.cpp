@@ -15,11 +15,8 @@ Lsu::Lsu(const sc_core::sc_module_name& name, const Chip& chip, Counters& counte
       counters_(counters),
       coalescer_(makeCoalescer(config_.coalescing)),
       addressCycles_(divideRoundingUp(chip.config.sm.warpSize, config_.lanes)),
-      unsent_(config_.queue * chip.config.sm.warpSize * isa::kWidestOperand),
       l1Port_(chip.config.l1.portBytes) {
-  if (chip.config.l1.bytes == 0) return;
-  l1_.emplace(chip.config);
-  waiting_.set_capacity(unsent_.capacity());
+  if (chip.config.l1.bytes != 0) l1_.emplace(chip.config);
 }
 
 Cycle Lsu::oldestAccess() const {
@@ -97,7 +94,7 @@ void Lsu::enqueue(Job& job, std::size_t part) {
     if (isItsTurn && hits(job, access, segment, now)) continue;
     Transaction& transaction = makeTransaction(job, part, segment);
     if (isItsTurn && passOn(transaction, now)) continue;
-    (l1_ ? waiting_ : unsent_).push_back({&transaction, now + 1});
+    (l1_ ? waiting_ : unsent_).push({&transaction, now + 1});
   }
 }
 
@@ -129,7 +126,7 @@ Cycle Lsu::nextSendAt() const {
 
 void Lsu::send(Cycle now) {
   Transaction& transaction = *unsent_.front().transaction;
-  unsent_.pop_front();
+  unsent_.pop();
   ++inFlight_;
   sendsFrom_ = now + config_.transactionCycles;
   sent(transaction, *transaction.job->operation);

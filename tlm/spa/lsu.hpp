@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
 #include <optional>
 
 #include "tlm/base/cache_control.hpp"
@@ -11,6 +10,7 @@
 #include "tlm/base/pace.hpp"
 #include "tlm/base/pool.hpp"
 #include "tlm/base/probe.hpp"
+#include "tlm/base/ring.hpp"
 #include "tlm/spa/coalescer.hpp"
 #include "tlm/spa/l1_cache.hpp"
 #include "tlm/spa/operation_protocol.hpp"
@@ -102,7 +102,7 @@ class Lsu : public Clocked, public OperationTarget, public CacheControl {
   std::vector<Segment> segments_;
   Pool<Job> jobs_;
   Pool<Transaction> transactions_;
-  boost::circular_buffer<Queued> unsent_;
+  Ring<Queued> unsent_;
   unsigned queuedJobs_ = 0;
   unsigned inFlight_ = 0;
   WarpOperation* withheld_ = nullptr;  // filled the queue, and still waits for END_REQ
@@ -111,8 +111,8 @@ class Lsu : public Clocked, public OperationTarget, public CacheControl {
 
   std::optional<L1Cache> l1_;
   Pace l1Port_;
-  boost::circular_buffer<Queued> waiting_;  // for the L1
-  bool isOutOfMshrs_ = false;               // the first of those waits for a fill to arrive
+  Ring<Queued> waiting_;       // for the L1
+  bool isOutOfMshrs_ = false;  // the first of those waits for a fill to arrive
 };
 
 }  // namespace warploom

@@ -43,7 +43,7 @@ void Lsu::lookUpWaiting(Cycle now) {
     } else if (!passOn(transaction, now)) {
       return;
     }
-    waiting_.pop_front();
+    waiting_.pop();
   }
 }
 
@@ -67,7 +67,7 @@ bool Lsu::passOn(Transaction& transaction, Cycle now) {
     return passOnMiss(transaction, now);
   }
   const Outcome outcome = job.usesL1 ? Outcome::Store : Outcome::Bypass;
-  unsent_.push_back({&transaction, takeTurn(outcome, job, transaction.segment, now) + 1});
+  unsent_.push({&transaction, takeTurn(outcome, job, transaction.segment, now) + 1});
   return true;
 }
 
@@ -91,7 +91,7 @@ bool Lsu::passOnMiss(Transaction& transaction, Cycle now) {
   transaction.fill = fill;
   transaction.address = segment.address = fill->address;
   transaction.bytes = segment.bytes = fill->bytes;
-  unsent_.push_back({&transaction, turn + 1});
+  unsent_.push({&transaction, turn + 1});
   openFills(l1_->openFills());
   return true;
 }

@@ -15,18 +15,17 @@ OperandCollectors::OperandCollectors(const Config::Sm& sm)
 unsigned OperandCollectors::collect(const isa::Decoded& decoded, unsigned nthWarp, Cycle now) {
   const std::uint64_t start = now << wordShift_;
   std::uint64_t end = start + warpSize_;
-  const auto first = decoded.readsAndWrites.begin();
-  const auto last = first + (decoded.readsAndWrites.size() - decoded.writes.size());
-  for (auto read = first; read != last; ++read) {
-    if (*read < isa::Decoded::kFirstRegister || std::find(first, read, *read) != read) continue;
-    const unsigned index = *read - isa::Decoded::kFirstRegister;
+  for (const unsigned index : decoded.readRegisters) {
     std::uint64_t& bank = banks_[(index + nthWarp) & (banks_.size() - 1)];
     bank = std::max(bank, start) + warpSize_;
     end = std::max(end, bank);
   }
   const Cycle lastReadAt = (end - 1) >> wordShift_;
-  collectors_[firstFree_] = lastReadAt + 1;
-  firstFree_ = std::ranges::min_element(collectors_) - collectors_.begin();
+  // The first is taken, and goes back in its place, which is mostly the last.
+  std::size_t place = 0;
+  for (; place + 1 < collectors_.size() && collectors_[place + 1] <= lastReadAt + 1; ++place)
+    collectors_[place] = collectors_[place + 1];
+  collectors_[place] = lastReadAt + 1;
   return lastReadAt - ((start + warpSize_ - 1) >> wordShift_);
 }
 

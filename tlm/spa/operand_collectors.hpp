@@ -15,17 +15,16 @@ class OperandCollectors {
   explicit OperandCollectors(const Config::Sm& sm);
 
   // When an instruction can next have a collector.
-  [[nodiscard]] Cycle freeAt() const { return collectors_[firstFree_]; }
+  [[nodiscard]] Cycle freeAt() const { return collectors_.front(); }
   // Returns the cycles that it waits for the banks, beyond the time of one read.
   unsigned collect(const isa::Decoded& decoded, unsigned nthWarp, Cycle now);
 
  private:
   unsigned warpSize_;
   unsigned wordShift_;
-  unsigned firstFree_ = 0;
   boost::container::small_vector<std::uint64_t, 2>
       banks_;  // until when each is busy, in the times of words
-  boost::container::small_vector<Cycle, 4> collectors_;
+  boost::container::small_vector<Cycle, 4> collectors_;  // when each is free, the soonest first
 };
 
 }  // namespace warploom

@@ -162,9 +162,16 @@ void Pipeline::windDown(unsigned index, Cycle now) {
                        {kNever, reads != 0 ? Counter::CyclesMemory : Counter::CyclesDependency});
 }
 
+// As it mostly has, with the instructions before.
+bool Pipeline::hasFetchedNext(const Warp& warp) {
+  Slot& slot = slots_[warp.slot];
+  slot.next = warp.block->program->find(warp.path.pc);
+  return slot.next != nullptr && slot.holds(warp.path.pc) && slot.holds(slot.next->next - 1);
+}
+
 Wait Pipeline::findWait(Warp& warp, Cycle now) {
   Slot& slot = slots_[warp.slot];
-  if (!fetchNext(warp, now)) return {kNever, Counter::CyclesFetch};
+  if (!hasFetchedNext(warp) && !fetchNext(warp, now)) return {kNever, Counter::CyclesFetch};
   if ((warp.block->waiting & isa::bit(warp.slot)) != 0) return {kNever, Counter::CyclesBarrier};
   if (slot.awaitsConstant) return {kNever, Counter::CyclesConstantMiss};
   if (slot.atFence) {

@@ -65,6 +65,11 @@ class Pipeline {
     Scoreboard scoreboard;
     isa::Program::FetchBuffer fetchBuffer{};
     Executor::ConstantOperand constant;
+
+    [[nodiscard]] bool holds(isa::Pc pc) const {
+      const isa::Pc group = pc / isa::Program::kFetchWords;
+      return fetchedGroups[group % 2] == group;
+    }
   };
 
   [[nodiscard]] Scheduler& schedulerOf(unsigned slot) const {
@@ -77,6 +82,7 @@ class Pipeline {
   void prepare(isa::Warp& warp, Cycle now);
   void windDown(unsigned index, Cycle now);
   Wait findWait(isa::Warp& warp, Cycle now);
+  bool hasFetchedNext(const isa::Warp& warp);
   bool fetchNext(isa::Warp& warp, Cycle now);
   bool fetchGroup(isa::Warp& warp, isa::Pc pc, Cycle now);
   void prefetchAfter(isa::Warp& warp, isa::Pc pc, Cycle now);

@@ -29,8 +29,7 @@ bool Pipeline::fetchNext(Warp& warp, Cycle now) {
 
 bool Pipeline::fetchGroup(Warp& warp, isa::Pc pc, Cycle now) {
   Slot& slot = slots_[warp.slot];
-  const isa::Pc group = pc / isa::Program::kFetchWords;
-  if (slot.fetchedGroups[group % 2] == group) return true;
+  if (slot.holds(pc)) return true;
   if (slot.isFetching) return false;
 
   slot.fetchingPc = pc;

@@ -34,7 +34,7 @@ ReadOnlyCache::ReadOnlyCache(const sc_core::sc_module_name& name, const ClockDom
       counters_(counters),
       lineShift_(isa::lowestBit(role.shape.lineBytes)),
       tags_(role.shape, basename(), role.policies),
-      data_(role.shape.bytes) {}
+      data_(role.shape) {}
 
 tlm::tlm_sync_enum ReadOnlyCache::nb_transport_fw(WarpOperation& operation, tlm::tlm_phase& phase,
                                                   sc_core::sc_time& delay) {
@@ -83,7 +83,7 @@ isa::LaneMask ReadOnlyCache::serveHits(const isa::Access& access) {
     const isa::LaneMask lanes = lanesIn(access, line);
     left &= ~lanes;
     if (const std::optional<unsigned> place = tags_.find(line)) {
-      const std::uint8_t* bytes = &data_[std::size_t{*place} << lineShift_];
+      const std::uint8_t* bytes = data_.at(*place);
       isa::loadLanes(access, lanes, [&](std::uint64_t address) {
         return bytes + (address - (line << lineShift_));
       });
@@ -149,8 +149,7 @@ void ReadOnlyCache::receive(Read& read, Cycle now) {
 
 void ReadOnlyCache::completeFill(const Fill& fill, Cycle now) {
   const bool arrived = fill.fault == isa::FaultKind::None;
-  if (arrived)
-    std::ranges::copy(fill.data, &data_[std::size_t{tags_.insert(fill.line)} << lineShift_]);
+  if (arrived) std::ranges::copy(fill.data, data_.at(tags_.insert(fill.line)));
 
   for (Miss& miss : misses_) {
     const isa::LaneMask lanes = lanesIn(miss.access, fill.line);

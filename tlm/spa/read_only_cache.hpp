@@ -7,6 +7,7 @@
 #include "tlm/base/memory_protocol.hpp"
 #include "tlm/base/pool.hpp"
 #include "tlm/config/config.hpp"
+#include "tlm/memory/line_data.hpp"
 #include "tlm/memory/tag_array.hpp"
 #include "tlm/spa/operation_protocol.hpp"
 
@@ -69,7 +70,7 @@ class ReadOnlyCache : public Clocked, public OperationTarget {
   Counters& counters_;
   unsigned lineShift_;
   TagArray tags_;
-  std::vector<std::uint8_t> data_;
+  LineData data_;
   std::vector<Miss> misses_;
   std::vector<Fill*> fills_;
   Pool<Fill> fillPool_;

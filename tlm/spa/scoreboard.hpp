@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bitset>
+#include <boost/container/small_vector.hpp>
 
 #include "tlm/base/counters.hpp"
 #include "tlm/base/cycle.hpp"
@@ -15,7 +15,8 @@ class Wait {
  public:
   Wait() = default;
   // kNever: until further notice.
-  Wait(Cycle until, Counter cause) : packed_(until << 8 | static_cast<std::uint8_t>(cause)) {}
+  constexpr Wait(Cycle until, Counter cause)
+      : packed_(until << 8 | static_cast<std::uint8_t>(cause)) {}
 
   [[nodiscard]] bool isOpenEnded() const { return until() == kNever >> 8; }
   [[nodiscard]] Cycle until() const { return packed_ >> 8; }
@@ -31,8 +32,7 @@ class Wait {
 class Scoreboard {
  public:
   void clear(unsigned registers) {
-    std::fill_n(results_.begin(),
-                isa::Decoded::kFirstRegister + std::min(registers, isa::kZeroRegister), Wait{});
+    results_.assign(isa::Decoded::kFirstRegister + std::min(registers, isa::kZeroRegister), Wait{});
   }
 
   void record(const isa::Decoded& writer, Wait result) {
@@ -63,7 +63,7 @@ class Scoreboard {
  private:
   static constexpr unsigned kLocations = isa::Decoded::kFirstRegister + isa::kZeroRegister;
 
-  std::array<Wait, kLocations> results_{};
+  boost::container::small_vector<Wait, isa::Decoded::kFirstRegister + 24> results_;
   std::bitset<kLocations> forecasts_;
 };
 

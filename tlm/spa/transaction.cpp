@@ -32,11 +32,16 @@ void writeRequest(const isa::Access& access, const Segment& segment, MemoryReque
   }
   const bool isAtomic = access.opcode == isa::Opcode::Atom;
   request.reset(isAtomic ? Kind::Atomic : Kind::Write, segment.address, segment.bytes);
-  isa::storeLanes(access, access.data, segment.lanes, within(request.data, segment));
+  const unsigned lane = isa::lowestBit(segment.lanes);
+  const std::uint64_t first = access.address[lane] - segment.address;
+  if (isRowOfWords(access, segment)) {
+    std::memcpy(&request.data[first], access.data + lane, segment.usefulBytes);
+  } else {
+    isa::storeLanes(access, access.data, segment.lanes, within(request.data, segment));
+  }
 
   request.enables.fill(0);
   if (segment.isDense) {
-    const std::uint64_t first = access.address[isa::lowestBit(segment.lanes)] - segment.address;
     std::fill_n(&request.enables[first], segment.usefulBytes, MemoryRequest::kEnabled);
   } else {
     isa::storeLanes(access, kAllEnabled.data(), segment.lanes, within(request.enables, segment));

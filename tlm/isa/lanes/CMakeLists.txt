@@ -21,6 +21,7 @@ foreach(path IN LISTS paths)
     vector/functions.cpp
     vector/half.cpp
     vector/integer.cpp
+    vector/row_moves.cpp
     vector/special.cpp)
   target_include_directories(${objects} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${objects} PRIVATE WARPLOOM_PATH_${path})

@@ -2,19 +2,23 @@
 #pragma once
 
 #include "tlm/isa/lanes/lanes.hpp"
+#include "tlm/isa/lanes/row_moves.hpp"
 
 namespace warploom::isa {
 
 // The everyday forms, from vector/.
 namespace baseline {
 LaneFunction vectorFunction(const Instruction& instruction);
-}
+extern const RowMoves kRowMoves;
+}  // namespace baseline
 namespace avx2 {
 LaneFunction vectorFunction(const Instruction& instruction);
-}
+extern const RowMoves kRowMoves;
+}  // namespace avx2
 namespace avx512 {
 LaneFunction vectorFunction(const Instruction& instruction);
-}
+extern const RowMoves kRowMoves;
+}  // namespace avx512
 
 // Plop, Vote, Shfl, Ddx and Ddy.
 LaneFunction crossLaneFunction(const Instruction& instruction);

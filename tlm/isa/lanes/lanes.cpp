@@ -40,4 +40,12 @@ LaneFunction laneFunction(const Instruction& instruction, HostVectors vectors) {
   return scalarFunction(instruction);
 }
 
+const RowMoves& rowMoves([[maybe_unused]] HostVectors vectors) {
+#ifdef WARPLOOM_X86_PATHS
+  if (vectors == HostVectors::Avx512) return avx512::kRowMoves;
+  if (vectors == HostVectors::Avx2) return avx2::kRowMoves;
+#endif
+  return baseline::kRowMoves;
+}
+
 }  // namespace warploom::isa

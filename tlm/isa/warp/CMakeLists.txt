@@ -1,6 +1,6 @@
 warploom_library(warp
   SOURCES access.cpp decoder.cpp divergence.cpp exchange.cpp execute.cpp independent_threads.cpp
-    interpolation.cpp interpreter.cpp program.cpp residents.cpp
+    interpolation.cpp interpreter.cpp interpreter_plain.cpp program.cpp residents.cpp
 
     ../async/bulk_copy.cpp ../async/lane_copies.cpp ../async/mbarrier.cpp
     ../async/untimed_bulk.cpp ../async/untimed_copies.cpp

@@ -7,50 +7,6 @@
 namespace warploom::isa {
 namespace {
 
-constexpr unsigned kChunk = 16;  // lanes; every warp size is a multiple
-
-using Words [[gnu::vector_size(16)]] = std::uint32_t;
-using WideWords [[gnu::vector_size(32)]] = std::uint64_t;
-
-// Returns the bits that are set in any lane's address.
-std::uint64_t addOffset(Access& access, const std::uint32_t* base, std::uint32_t offset,
-                        bool wide) {
-  if (wide) {
-    const std::int64_t signedOffset = static_cast<std::int32_t>(offset);
-    for (unsigned lane = 0; lane < access.lanes; ++lane) {
-      access.address[lane] =
-          (std::uint64_t{base[access.lanes + lane]} << 32 | base[lane]) + signedOffset;
-    }
-    return ~std::uint64_t{0};
-  }
-  Words any{};
-  for (std::size_t first = 0; first < access.lanes; first += kChunk) {
-#pragma GCC unroll 4
-    for (std::size_t i = first; i < first + kChunk; i += 4) {
-      Words addresses;
-      std::memcpy(&addresses, base + i, sizeof addresses);
-      addresses += offset;
-      any |= addresses;
-      const auto widened = __builtin_convertvector(addresses, WideWords);
-      std::memcpy(&access.address[i], &widened, sizeof widened);
-    }
-  }
-  return any[0] | any[1] | any[2] | any[3];
-}
-
-// The commonest access of all.
-void loadWholeWarp(const Access& access, const std::uint8_t* bytes) {
-  std::uint32_t* result = access.result;
-  for (std::size_t first = 0, lanes = access.lanes; first < lanes; first += kChunk) {
-    // Gathered apart, so that the vector code that follows reads what one wide store wrote.
-    std::array<std::uint32_t, kChunk> words;
-#pragma GCC unroll 16
-    for (std::size_t i = 0; i < kChunk; ++i)
-      std::memcpy(&words[i], bytes + access.address[first + i], 4);
-    std::memcpy(result + first, words.data(), sizeof words);
-  }
-}
-
 std::uint64_t wideValue(const Access& access, const std::uint32_t* rows, unsigned lane) {
   const std::uint64_t high = bytesOf(access.type) == 8 ? rows[access.lanes + lane] : 0;
   return high << 32 | rows[lane];
@@ -84,22 +40,25 @@ FaultKind Accesses::resolveOperand(const Decoded& decoded, unsigned position, Wa
 }
 
 FaultKind Accesses::place(const Decoded& decoded, unsigned position, const Warp& warp) {
-  const Operand& operand = decoded.instruction.src[position];
   Access& access = parts_[0];
-  access.space = operand.kind;
+  access.space = decoded.instruction.src[position].kind;
   access.lanes = warp.lanes;
   count_ = 1;
   atPeers_ = 0;
-  const std::uint64_t anyBits = addOffset(access, decoded.sources[position].in(warp), operand.value,
-                                          decoded.instruction.modifiers.wideAddress);
-  const unsigned lowBits = bytesOf(access.type) - 1;
-  if ((anyBits & lowBits) != 0) {
-    for (const unsigned lane : BitsOf(access.mask)) {
-      if ((access.address[lane] & lowBits) != 0) return fail(access, FaultKind::Misaligned, lane);
-    }
+  if (access.mask == 0) [[unlikely]] {
+    count_ = access.space == OperandKind::Generic ? 0 : 1;
+    return FaultKind::None;
   }
-  // No address exceeds the union of their bits, which often spares the check of each.
-  if (access.space == OperandKind::Shared && anyBits + lowBits < warp.block->shared.size()) {
+  const unsigned size = bytesOf(access.type);
+  const LaneAddresses addresses = decoded.addressesOf(position, warp, access.mask);
+  const AddressSurvey survey =
+      rowMoves().survey(addresses, size, warp.block->shared.size(), access.address.data());
+  access.layout = survey.layout;
+  for (const unsigned lane : BitsOf(survey.areAligned ? 0 : access.mask)) {
+    if (access.address[lane] % size != 0) return fail(access, FaultKind::Misaligned, lane);
+  }
+  if (access.space == OperandKind::Global ||
+      (access.space == OperandKind::Shared && survey.areInRange && !addresses.isWide)) {
     return FaultKind::None;
   }
   return access.space == OperandKind::Generic ? splitByWindow(warp) : confine(warp);
@@ -151,6 +110,7 @@ FaultKind Accesses::confine(const Warp& warp) {
 
 // All blocks have as much shared memory.
 FaultKind Accesses::confineToCluster(Access& access, const Block& block) {
+  access.layout = Layout::Unknown;
   for (const unsigned lane : BitsOf(access.mask)) {
     const std::uint64_t address = withoutRank(block.rank, access.address[lane]);
     const bool isAtPeer = isOfPeer(block, address);
@@ -174,6 +134,7 @@ FaultKind Accesses::checkRange(const Access& access, std::uint64_t bytes, FaultK
 void Accesses::interleaveLocal(const Warp& warp) {
   Access& first = parts_[count_ - 1];
   const unsigned rowBytes = first.lanes * 4;
+  first.layout = Layout::Unknown;
   for (unsigned lane = 0; lane < first.lanes; ++lane) {
     const std::uint64_t offset = first.address[lane];
     first.address[lane] = warp.localAddress + offset / 4 * rowBytes + lane * 4 + offset % 4;
@@ -206,9 +167,9 @@ void updateAtomically(const Access& access, unsigned lane, std::uint8_t* bytes) 
 }
 
 void performShared(const Access& access, Block& block) {
-  if (access.opcode == Opcode::Ld && bytesOf(access.type) == 4 &&
-      access.mask == firstLanes(access.lanes)) {
-    loadWholeWarp(access, block.shared.data());
+  if (access.opcode == Opcode::Ld && bytesOf(access.type) == 4) {
+    rowMoves().gather(block.shared.data(), access.address.data(), access.lanes, access.mask,
+                      access.result);
     return;
   }
   performLanes(access, access.mask,

@@ -15,6 +15,7 @@ struct Access {
   Opcode opcode = Opcode::Ld;
   Type type = Type::U32;
   Atomic atomic = Atomic::Add;
+  Layout layout = Layout::Unknown;
   LaneMask mask = 0;
   unsigned lanes = 0;  // words in a row
   std::uint32_t* result = nullptr;

@@ -2,10 +2,14 @@
 
 #include <boost/container/static_vector.hpp>
 
+#include "tlm/isa/lanes/row_moves.hpp"
 #include "tlm/isa/table.hpp"
 #include "tlm/isa/warp/warp.hpp"
 
 namespace warploom::isa {
+
+// The everyday kinds of instruction, for which there are short cuts.
+enum class Plain : std::uint8_t { No, Arithmetic, SharedWords, GlobalWords, Branch };
 
 // An instruction with everything worked out that does not change from one execution to the next.
 struct Decoded {
@@ -32,6 +36,7 @@ struct Decoded {
   Pc pc = 0;
   Pc next = 0;
   Unit unit = Unit::Control;
+  Plain plain = Plain::No;
   std::uint8_t fp32Operations = 0;
   std::uint8_t fp64Operations = 0;
   std::uint8_t predicateResult = kAbsent;
@@ -49,11 +54,17 @@ struct Decoded {
   bool meets = false;          // independent threads first wait for each other
 
   boost::container::static_vector<Location, 5> writes;
-  boost::container::static_vector<Location, 18> readsAndWrites;  // the writes last
+  boost::container::static_vector<Location, 18> readsAndWrites;     // the writes last
+  boost::container::static_vector<std::uint8_t, 18> readRegisters;  // each once
 
   [[nodiscard]] bool isArithmetic() const { return function != nullptr; }
   [[nodiscard]] std::uint32_t* resultIn(Warp& warp) const {
     return warp.registers.data() + resultOffset;
+  }
+  [[nodiscard]] LaneAddresses addressesOf(unsigned position, const Warp& warp,
+                                          LaneMask mask) const {
+    return {sources[position].in(warp), instruction.src[position].value,
+            instruction.modifiers.wideAddress, warp.lanes, mask};
   }
 };
 

@@ -41,6 +41,32 @@ bool meets(const Instruction& instruction) {
   }
 }
 
+Plain plainnessOf(const Decoded& decoded) {
+  const Instruction& instruction = decoded.instruction;
+  if (instruction.opcode == Opcode::Bra) return Plain::Branch;
+  if (decoded.polls || decoded.meets || decoded.readsClock) return Plain::No;
+  if (decoded.isArithmetic()) {
+    const bool isPlain = decoded.constantSource == Decoded::kAbsent &&
+                         decoded.fp64Operations == 0 && instruction.opcode != Opcode::Ipa;
+    return isPlain ? Plain::Arithmetic : Plain::No;
+  }
+  const bool moves = instruction.opcode == Opcode::Ld || instruction.opcode == Opcode::St;
+  if (!moves || bytesOf(instruction.modifiers.type) != 4) return Plain::No;
+  const OperandKind space = instruction.src[0].kind;
+  return space == OperandKind::Shared   ? Plain::SharedWords
+         : space == OperandKind::Global ? Plain::GlobalWords
+                                        : Plain::No;
+}
+
+void listReadRegisters(Decoded& decoded) {
+  for (const unsigned location : decoded.readsAndWrites) {
+    const unsigned index = location - Decoded::kFirstRegister;
+    if (location >= Decoded::kFirstRegister &&
+        std::ranges::count(decoded.readRegisters, index) == 0)
+      decoded.readRegisters.push_back(index);
+  }
+}
+
 }  // namespace
 
 std::size_t Decoder::Hash::operator()(const Key& key) const {
@@ -77,6 +103,8 @@ const Decoded* Decoder::workOut(const Kernel& kernel, Pc pc, std::span<const std
   for (unsigned position = 0; position < instruction->dst.size(); ++position) {
     if (!bindResult(kernel, decoded, position)) return nullptr;
   }
+  decoded.plain = plainnessOf(decoded);
+  listReadRegisters(decoded);
   std::ranges::copy(decoded.writes, std::back_inserter(decoded.readsAndWrites));
   return &instructions_.emplace_back(decoded);
 }

@@ -123,7 +123,7 @@ const std::uint32_t* readSpecial(Special which, const Warp& warp, std::uint64_t 
   if (which == Special::Lane) {
     std::iota(scratch.words.begin(), scratch.words.end(), 0);
   } else {
-    scratch.words.fill(static_cast<std::uint32_t>(uniformValue(which, warp, clock)));
+    rowMoves().fill(scratch.words.data(), uniformValue(which, warp, clock), warp.lanes);
   }
   return scratch.words.data();
 }

@@ -23,11 +23,12 @@ struct InstructionCounts {
   void add(const Decoded& decoded, Warp& warp, LaneMask guarded) {
     const LaneMask active = warp.path.active;
     const unsigned activeLanes = countBits(active);
-    const unsigned guardedLanes = guarded == active ? activeLanes : countBits(guarded);
     ++warp.instructions;
     warp.hasPolled |= decoded.polls;
     ++warpInstructions;
     threadInstructions += activeLanes;
+    if ((decoded.fp32Operations | decoded.fp64Operations) == 0) return;
+    const unsigned guardedLanes = guarded == active ? activeLanes : countBits(guarded);
     fp32Operations += decoded.fp32Operations * guardedLanes;
     fp64Operations += decoded.fp64Operations * guardedLanes;
   }

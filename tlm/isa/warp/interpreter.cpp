@@ -21,25 +21,33 @@ Interpreter::Interpreter(Residents& residents, InstructionCounts& counts, Global
 Interpreter::~Interpreter() = default;
 
 Fault Interpreter::runSlice(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstruction) {
-  return run(warp, clock, cyclesPerInstruction, [](const Warp&, const Decoded&) {});
+  return run(warp, clock, cyclesPerInstruction, nullptr);
 }
 
 Fault Interpreter::runSlice(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstruction,
                             const Observer& observer) {
-  return run(warp, clock, cyclesPerInstruction, observer);
+  return run(warp, clock, cyclesPerInstruction, &observer);
 }
 
 // The private steps return false to end the slice, having set fault_ if that is the reason.
-template <class Observe>
 Fault Interpreter::run(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstruction,
-                       const Observe& observe) {
+                       const Observer* observer) {
   Program& program = *warp.block->program;
   if (matrices_ && matrices_->holdsBack(warp)) {
     clock += cyclesPerInstruction;
     return {};
   }
-  bool hasLoaded = false;
+  hasLoaded_ = false;
   for (unsigned left = kSliceInstructions; left != 0; --left) {
+    while (observer == nullptr) {
+      const unsigned done = runPlain(warp, left);
+      clock += done * cyclesPerInstruction;
+      left -= done;
+      const bool hasRejoined = warp.path.pc == warp.path.rejoinAt;
+      if (hasRejoined) warp.reconverge();
+      if (left == 0 || (hasRejoined && !canRun(warp))) return {};
+      if (!hasRejoined) break;
+    }
     const Pc pc = warp.path.pc;
     const Decoded* decoded = program.find(pc);
     if (decoded == nullptr) decoded = fetch(program, pc);
@@ -48,10 +56,10 @@ Fault Interpreter::run(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstr
       if (!hasMet(*decoded, warp)) continue;
       // On a chip the other warps run while a load is under way, and some programs rely on it.
       if (decoded->unit == Unit::Lsu && decoded->instruction.src[0].kind != OperandKind::Local) {
-        if (hasLoaded && decoded->instruction.opcode == Opcode::St) return {};
-        hasLoaded |= decoded->instruction.opcode == Opcode::Ld;
+        if (hasLoaded_ && decoded->instruction.opcode == Opcode::St) return {};
+        hasLoaded_ |= decoded->instruction.opcode == Opcode::Ld;
       }
-      observe(warp, *decoded);
+      if (observer != nullptr) (*observer)(warp, *decoded);
       const LaneMask mask = guardedLanes(*decoded, warp);
       counts_.add(*decoded, warp, mask);
       clock += cyclesPerInstruction;

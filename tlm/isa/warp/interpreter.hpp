@@ -32,9 +32,8 @@ class Interpreter {
   }
 
  private:
-  template <class Observe>
   Fault run(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstruction,
-            const Observe& observe);
+            const Observer* observer);
   const Decoded* fetch(Program& program, Pc pc);
   bool fetchGroup(Program& program, Pc pc);
   bool calculate(const Decoded& decoded, Warp& warp, LaneMask mask, std::uint64_t clock);
@@ -43,6 +42,11 @@ class Interpreter {
   bool control(const Decoded& decoded, Warp& warp, LaneMask mask);
   bool delegate(const Decoded& decoded, Warp& warp, LaneMask mask);
   void finish(Warp& warp);
+
+  // In interpreter_plain.cpp. The first returns how many instructions it has executed.
+  unsigned runPlain(Warp& warp, unsigned most);
+  bool calculatePlainly(const Decoded& decoded, Warp& warp, LaneMask mask);
+  bool moveGlobalWords(const Decoded& decoded, Warp& warp, LaneMask mask);
 
   Row special_;
   Row shared_;
@@ -53,6 +57,7 @@ class Interpreter {
   Accesses accesses_;
   LaneOperands operands_;
   Fault fault_;
+  bool hasLoaded_ = false;  // from global memory, in this slice
   bool decodesAstc_;
   std::unique_ptr<UntimedTextures> textures_;  // large, so made for the first tex
   std::unique_ptr<UntimedUnit> matrices_;      // likewise

@@ -12,6 +12,8 @@ class GlobalMemory {
  public:
   virtual ~GlobalMemory() = default;
   virtual Fault perform(const Access& access) = 0;
+  // Memory around the address that may be used in place until the next call, if there is any.
+  virtual Window windowAt(std::uint64_t /*address*/, bool /*forWriting*/) { return {}; }
 };
 
 // Fast mode's stand-in for the tensor cores, or for what copies asynchronously. An asynchronous

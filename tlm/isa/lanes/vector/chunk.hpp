@@ -73,6 +73,16 @@ WARPLOOM_INLINE Floats fused(Floats a, Floats b, Floats c) {
 WARPLOOM_INLINE Doubles fused(Doubles a, Doubles b, Doubles c) {
   return _mm512_fmadd_pd(a, b, c);
 }
+// The words at `places`, which are below 2^31, for the lanes of `mask`; the others keep `old`.
+WARPLOOM_INLINE Words gatherWords(const std::uint8_t* bytes, Words places, std::uint64_t mask,
+                                  Words old) {
+  return as<Words>(
+      _mm512_mask_i32gather_epi32(as<__m512i>(old), mask, as<__m512i>(places), bytes, 1));
+}
+WARPLOOM_INLINE void scatterWords(std::uint8_t* bytes, Words places, std::uint64_t mask,
+                                  Words words) {
+  _mm512_mask_i32scatter_epi32(bytes, mask, as<__m512i>(places), as<__m512i>(words), 1);
+}
 
 #elif defined(WARPLOOM_PATH_AVX2)
 
@@ -89,6 +99,12 @@ WARPLOOM_INLINE Floats fused(Floats a, Floats b, Floats c) {
 }
 WARPLOOM_INLINE Doubles fused(Doubles a, Doubles b, Doubles c) {
   return _mm256_fmadd_pd(a, b, c);
+}
+WARPLOOM_INLINE Words gatherWords(const std::uint8_t* bytes, Words places, std::uint64_t mask,
+                                  Words old) {
+  return as<Words>(
+      _mm256_mask_i32gather_epi32(as<__m256i>(old), reinterpret_cast<const int*>(bytes),
+                                  as<__m256i>(places), as<__m256i>(flagsFromBits(mask)), 1));
 }
 
 #else
@@ -110,7 +126,26 @@ WARPLOOM_INLINE Vector fused(Vector a, Vector b, Vector c) {
   }
   return c;
 }
+WARPLOOM_INLINE Words gatherWords(const std::uint8_t* bytes, Words places, std::uint64_t mask,
+                                  Words old) {
+  for (unsigned lane = 0; lane < kChunkLanes; ++lane) {
+    std::uint32_t word = old[lane];
+    if ((mask >> lane & 1) != 0) std::memcpy(&word, bytes + places[lane], sizeof word);
+    old[lane] = word;
+  }
+  return old;
+}
 
+#endif
+
+#ifndef WARPLOOM_PATH_AVX512
+WARPLOOM_INLINE void scatterWords(std::uint8_t* bytes, Words places, std::uint64_t mask,
+                                  Words words) {
+  for (unsigned lane = 0; lane < kChunkLanes; ++lane) {
+    const std::uint32_t word = words[lane];
+    if ((mask >> lane & 1) != 0) std::memcpy(bytes + places[lane], &word, sizeof word);
+  }
+}
 #endif
 
 }  // namespace warploom::isa::WARPLOOM_PATH

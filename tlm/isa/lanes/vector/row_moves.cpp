@@ -1,0 +1,132 @@
+#include "tlm/isa/lanes/row_moves.hpp"
+
+#include <bit>
+
+#include "tlm/isa/lanes/families.hpp"
+#include "tlm/isa/lanes/vector/wide.hpp"
+
+WARPLOOM_BEGIN_PATH
+namespace warploom::isa::WARPLOOM_PATH {
+namespace {
+
+template <std::size_t... kLane>
+WARPLOOM_INLINE Words laneNumbers(std::index_sequence<kLane...>) {
+  return Words{kLane...};
+}
+
+WARPLOOM_INLINE LaneMask lanesWhere(Flags flags, unsigned firstLane) {
+  return LaneMask{bitsFromFlags(flags)} << firstLane;
+}
+
+void fill(std::uint32_t* row, std::uint32_t value, unsigned lanes) {
+  for (unsigned lane = 0; lane < lanes; lane += kChunkLanes) store(row + lane, splat<Words>(value));
+}
+
+AddressSurvey survey(const LaneAddresses& from, unsigned elementBytes, std::uint32_t rangeBytes,
+                     std::uint64_t* addresses) {
+  const LaneAddresses operand = from;
+  const unsigned leader = std::countr_zero(operand.mask);
+  const std::uint64_t leaders = operand.of(leader);
+  const auto leadersLow = static_cast<std::uint32_t>(leaders);
+  const auto leadersHigh = static_cast<std::uint32_t>(leaders >> 32);
+  const std::uint32_t signOfOffset = 0U - (operand.offset >> 31);
+  Words strided = (laneNumbers(EveryLane{}) - leader) << std::countr_zero(elementBytes);
+
+  LaneMask misaligned = 0, outside = 0, elsewhere = 0, unequal = 0, unstrided = 0, far = 0;
+  for (unsigned lane = 0; lane < operand.lanes; lane += kChunkLanes) {
+    WordPair address{load(operand.base + lane) + operand.offset, {}};
+    if (operand.isWide) {
+      const auto carry = as<Words>(address.low < operand.offset);
+      address.high = load(operand.base + operand.lanes + lane) + signOfOffset - carry;
+      elsewhere |= lanesWhere(address.high != leadersHigh, lane);
+    }
+    const Wide joined = join(address);
+    std::memcpy(addresses + lane, &joined.first, sizeof joined.first);
+    std::memcpy(addresses + lane + kChunkLanes / 2, &joined.second, sizeof joined.second);
+
+    const Words distance = address.low - leadersLow;
+    misaligned |= lanesWhere((address.low & (elementBytes - 1)) != 0, lane);
+    outside |= lanesWhere(address.low >= (rangeBytes & ~(elementBytes - 1)), lane);
+    unequal |= lanesWhere(distance != 0, lane);
+    unstrided |= lanesWhere(distance != strided, lane);
+    far |= lanesWhere(distance >= kNearBytes, lane);
+    strided += kChunkLanes * elementBytes;
+  }
+
+  const auto none = [&](LaneMask lanes) { return (lanes & operand.mask) == 0; };
+  const bool mayWrap = leadersLow > ~0U - kMaxLanes * elementBytes - kNearBytes;
+  const Layout layout = !none(elsewhere) || mayWrap     ? Layout::Unknown
+                        : none(unequal)                 ? Layout::Uniform
+                        : none(unstrided)               ? Layout::UnitStride
+                        : none(far) && elementBytes > 2 ? Layout::Near
+                                                        : Layout::Unknown;
+  return {layout, none(misaligned), none(outside)};
+}
+
+void gather(const std::uint8_t* bytes, const std::uint64_t* addresses, unsigned lanes,
+            LaneMask mask, std::uint32_t* row) {
+  for (unsigned lane = 0; lane < lanes; lane += kChunkLanes) {
+    Wide wide;
+    std::memcpy(&wide.first, addresses + lane, sizeof wide.first);
+    std::memcpy(&wide.second, addresses + lane + kChunkLanes / 2, sizeof wide.second);
+    store(row + lane, gatherWords(bytes, split(wide).low, mask >> lane, load(row + lane)));
+  }
+}
+
+// What to add to a lane's base for its place in the window.
+WARPLOOM_INLINE std::uint32_t shiftInto(const Window& window, const LaneAddresses& operand) {
+  return operand.offset - static_cast<std::uint32_t>(window.first);
+}
+
+// The lower halves wrap, so the upper ones must agree with a lane that is known to be inside.
+WARPLOOM_INLINE bool areInside(const Window& window, const LaneAddresses& operand) {
+  const unsigned leader = std::countr_zero(operand.mask);
+  if (operand.of(leader) - window.first >= window.size) return false;
+  const std::uint32_t shift = shiftInto(window, operand);
+  LaneMask outside = 0;
+  for (unsigned lane = 0; lane < operand.lanes; lane += kChunkLanes) {
+    const Words base = load(operand.base + lane);
+    const Words place = base + shift;
+    // The rotation makes a misaligned place a very distant word.
+    Words word = place >> 2 | place << 30;
+    if (operand.isWide) {
+      const std::uint32_t* high = operand.base + operand.lanes;
+      word |=
+          as<Words>(load(high + lane) != high[leader]) | ((base ^ operand.base[leader]) & 1U << 31);
+    }
+    outside |= lanesWhere(word >= window.size / 4, lane);
+  }
+  return (outside & operand.mask) == 0;
+}
+
+bool loadWords(const Window& window, const LaneAddresses& from, std::uint32_t* row) {
+  const LaneAddresses operand = from;
+  if (!areInside(window, operand)) return false;
+  const std::uint8_t* bytes = window.bytes;
+  const std::uint32_t shift = shiftInto(window, operand);
+  for (unsigned lane = 0; lane < operand.lanes; lane += kChunkLanes) {
+    const Words places = load(operand.base + lane) + shift;
+    store(row + lane, gatherWords(bytes, places, operand.mask >> lane, load(row + lane)));
+  }
+  return true;
+}
+
+bool storeWords(const Window& window, const LaneAddresses& to, const std::uint32_t* row) {
+  const LaneAddresses operand = to;
+  if (!areInside(window, operand)) return false;
+  std::uint8_t* bytes = window.bytes;
+  const std::uint32_t shift = shiftInto(window, operand);
+  for (unsigned lane = 0; lane < operand.lanes; lane += kChunkLanes)
+    scatterWords(bytes, load(operand.base + lane) + shift, operand.mask >> lane, load(row + lane));
+  return true;
+}
+
+}  // namespace
+}  // namespace warploom::isa::WARPLOOM_PATH
+WARPLOOM_END_PATH
+
+namespace warploom::isa::WARPLOOM_PATH {
+
+const RowMoves kRowMoves{fill, survey, gather, loadWords, storeWords};
+
+}  // namespace warploom::isa::WARPLOOM_PATH

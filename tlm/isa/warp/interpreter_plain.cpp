@@ -1,0 +1,72 @@
+// The interpreter's short cut through instructions that leave the warp's active lanes as they are.
+// Whatever is unusual about one, a fault too, is left to the general step.
+#include "tlm/isa/warp/interpreter.hpp"
+#include "tlm/isa/warp/words.hpp"
+
+namespace warploom::isa {
+
+inline bool Interpreter::calculatePlainly(const Decoded& decoded, Warp& warp, LaneMask mask) {
+  gatherOperands(decoded, warp, mask, 0, special_, operands_);
+  if (decoded.sharedSource != Decoded::kAbsent) {
+    if (!readSharedSource(decoded, warp, mask, shared_)) return false;
+    operands_.source[decoded.sharedSource] = shared_.words.data();
+  }
+  decoded.function(decoded.instruction, operands_);
+  writePredicate(decoded, warp, operands_);
+  return true;
+}
+
+inline bool Interpreter::moveGlobalWords(const Decoded& decoded, Warp& warp, LaneMask mask) {
+  const bool isStore = decoded.instruction.opcode == Opcode::St;
+  if (isStore && hasLoaded_) return false;
+  if (mask != 0) {
+    const LaneAddresses addresses = decoded.addressesOf(0, warp, mask);
+    const Window window = memory_.windowAt(addresses.of(lowestBit(mask)), isStore);
+    if (!moveWords(decoded, warp, addresses, window)) return false;
+  }
+  hasLoaded_ |= !isStore;
+  return true;
+}
+
+unsigned Interpreter::runPlain(Warp& warp, unsigned most) {
+  const Program& program = *warp.block->program;
+  const Window shared = sharedWindowOf(*warp.block);
+  const auto [firstPc, active, rejoinAt] = warp.path;
+  const unsigned activeLanes = countBits(active);
+  unsigned done = 0;
+  unsigned operations = 0;
+  Pc pc = firstPc;
+  for (; done < most && pc != rejoinAt; ++done) {
+    const Decoded* next = program.find(pc);
+    if (next == nullptr) break;
+    const Decoded& decoded = *next;
+    const LaneMask mask = active & warp.read(decoded.instruction.guard);
+    if (decoded.plain == Plain::Arithmetic) {
+      if (mask == active) {
+        if (!calculatePlainly(decoded, warp, mask)) break;
+        operations += decoded.fp32Operations * activeLanes;
+      } else if (mask != 0) {
+        if (!calculatePlainly(decoded, warp, mask)) break;
+        operations += decoded.fp32Operations * countBits(mask);
+      }
+    } else if (decoded.plain == Plain::SharedWords) {
+      if (mask != 0 && !moveWords(decoded, warp, decoded.addressesOf(0, warp, mask), shared)) break;
+    } else if (decoded.plain == Plain::Branch) {
+      if (mask != 0 && (mask != active || warp.hasPolled)) break;
+      ++counts_.branches;
+      pc = mask != 0 ? decoded.instruction.src[0].value : decoded.next;
+      continue;
+    } else if (decoded.plain != Plain::GlobalWords || !moveGlobalWords(decoded, warp, mask)) {
+      break;
+    }
+    pc = decoded.next;
+  }
+  warp.instructions += done;
+  counts_.warpInstructions += done;
+  counts_.threadInstructions += done * activeLanes;
+  counts_.fp32Operations += operations;
+  warp.path.pc = pc;
+  return done;
+}
+
+}  // namespace warploom::isa
