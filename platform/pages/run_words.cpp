@@ -24,14 +24,12 @@ std::string subtitleOf(const report::RunRecord& run) {
 
 std::vector<std::string> noticesOf(const report::RunRecord& run) {
   std::vector<std::string> notices;
-  const auto cutShort = std::ranges::find_if(
-      run.launches, [](const LaunchRecord& launch) { return launch.fault || !launch.ended; });
   if (run.isPartial) {
     notices.push_back(fmt::format("Partial: the run was stopped before the {} ended.",
                                   run.sceneName.empty() ? "program" : "frame"));
   }
-  if (cutShort != run.launches.end()) {
-    const std::string launch = fmt::format("launch {}, of {},", cutShort - run.launches.begin() + 1,
+  if (const std::optional<LaunchRecord>& cutShort = run.launches.firstCutShort()) {
+    const std::string launch = fmt::format("launch {}, of {},", cutShort->index + 1,
                                            report::readableName(cutShort->notes.name));
     if (cutShort->fault) {
       notices.push_back(fmt::format("Partial: {} faulted at offset {:#x} of its machine code.",
@@ -50,8 +48,7 @@ std::vector<std::string> noticesOf(const report::RunRecord& run) {
   if (!run.options.timedKernels.empty()) {
     notices.push_back(fmt::format(
         "--time-kernel chose {} of {}. The rest ran in fast mode, so the whole run has no time.",
-        std::ranges::count(run.launches, Mode::Timed, &LaunchRecord::mode),
-        counted(run.launches.size(), "launch", "launches")));
+        run.launches.timed(), counted(run.launches.count(), "launch", "launches")));
   }
   return notices;
 }

@@ -13,6 +13,8 @@ warploom_library(statistics
     frame_rows.cpp
     kernel_choice.cpp
     kernel_profile.cpp
+    launch_archive.cpp
+    launch_totals.cpp
     names.cpp
     occupancy_advice.cpp
     output_file.cpp
@@ -20,6 +22,7 @@ warploom_library(statistics
     run_options.cpp
     saved_run.cpp
     sp_choice.cpp
+    spill_file.cpp
     statistics.cpp
     summary.cpp
     summary_rows.cpp

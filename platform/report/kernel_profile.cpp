@@ -1,42 +1,21 @@
 #include "platform/report/kernel_profile.hpp"
 
-#include <map>
-#include <string_view>
-
 #include "platform/report/names.hpp"
 
 namespace warploom::report {
-namespace {
-
-std::uint64_t sizeOf(const LaunchRecord& launch) {
-  return launch.activity.counters[Counter::WarpInstructions];
-}
-
-void add(KernelProfile& profile, const LaunchRecord& launch) {
-  ++profile.launches;
-  if (launch.mostAtOnce > 1) ++profile.overlapping;
-  if (launch.fault || !launch.ended) ++profile.cutShort;
-  if (profile.largest == nullptr || sizeOf(launch) > sizeOf(*profile.largest)) {
-    profile.largest = &launch;
-  }
-  profile.activity += launch.activity;
-}
-
-}  // namespace
 
 std::vector<KernelProfile> profilesOf(const RunRecord& run, Mode mode) {
+  const Config& config = run.options.config;
   std::vector<KernelProfile> profiles;
-  std::map<std::string_view, std::size_t> positions;
-  for (const LaunchRecord& launch : run.launches) {
-    if (launch.mode != mode) continue;
-    const auto [position, isNew] = positions.try_emplace(launch.notes.name, profiles.size());
-    if (isNew) profiles.emplace_back();
-    add(profiles[position->second], launch);
-  }
-  for (KernelProfile& profile : profiles) {
-    profile.name = readableName(profile.largest->notes.name);
-    profile.figures = figuresOf(profile.activity, run.options.config, mode);
-    profile.allowed = occupancyOf(run.options.config, profile.largest->demand(run.options.config));
+  for (const KernelTotals* kernel : run.launches.kernels(mode)) {
+    profiles.push_back({.name = readableName(kernel->largest.notes.name),
+                        .launches = kernel->launches,
+                        .cutShort = kernel->cutShort,
+                        .largest = &kernel->largest,
+                        .activity = kernel->activity,
+                        .figures = figuresOf(kernel->activity, config, mode),
+                        .allowed = occupancyOf(config, kernel->largest.demand(config)),
+                        .overlapping = kernel->overlapping});
   }
   return profiles;
 }

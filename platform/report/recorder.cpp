@@ -57,6 +57,7 @@ class Recorder::Watcher {
     run_.check = verdicts.check;
     run_.isPartial = verdicts.isPartial;
     if (atStart_) takeActivity();
+    for (const auto& [serial, launch] : running_) keep(launch);
     progress_.erase();
     run_.total = activityBetween({}, gpu_.counters());
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - created_;
@@ -73,16 +74,15 @@ class Recorder::Watcher {
                                  quantity(done[Counter::RasterisedFragments])));
       return;
     }
-    const std::size_t index = running_.begin()->second;
-    const LaunchRecord& launch = run_.launches[index];
+    const LaunchRecord& launch = running_.begin()->second;
     Counters own = launch.activity.counters;
     if (!tally_) own += done;
-    progress_.show(fmt::format("launch {}, {}: {} of {} blocks, {} instructions", index + 1,
+    progress_.show(fmt::format("launch {}, {}: {} of {} blocks, {} instructions", launch.index + 1,
                                readableName(launch.notes.name), own[Counter::Blocks],
                                launch.grid.volume(), quantity(own[Counter::WarpInstructions])));
   }
 
-  [[nodiscard]] const LaunchRecord& lastLaunch() const { return run_.launches.back(); }
+  [[nodiscard]] const std::string& lastSymbol() const { return lastSymbol_; }
   [[nodiscard]] const FrameRecord& lastFrame() const { return run_.frames.back(); }
   void announceScene(std::string name) { run_.sceneName = std::move(name); }
 
@@ -97,12 +97,14 @@ class Recorder::Watcher {
 
   void begin(const isa::Launch& launch) {
     const std::uint64_t startCycle = startCounting(false);
-    LaunchRecord& record = run_.launches.emplace_back();
+    LaunchRecord record;
+    record.index = run_.launches.count() + running_.size();
     record.notes.name = fmt::format("kernel@{:#x}", launch.codeAddress);  // unless announced
     if (std::deque<LaunchNotes>& notes = announced[launch.channel]; !notes.empty()) {
       record.notes = std::move(notes.front());
       notes.pop_front();
     }
+    lastSymbol_ = record.notes.name;
     record.grid = launch.grid;
     record.block = launch.block;
     record.registersPerThread = launch.registersPerThread;
@@ -115,22 +117,21 @@ class Recorder::Watcher {
 
     if (running_.size() == 1) {
       tally_.emplace(gpu_, running_.begin()->first, [this](std::uint64_t serial) -> Counters& {
-        return run_.launches[running_.at(serial)].activity.counters;
+        return running_.at(serial).activity.counters;
       });
     }
-    running_[launch.serial] = run_.launches.size() - 1;
-    for (const auto& [serial, index] : running_) {
-      std::size_t& most = run_.launches[index].mostAtOnce;
-      most = std::max(most, running_.size());
-    }
+    running_.emplace(launch.serial, std::move(record));
+    for (auto& [serial, each] : running_)
+      each.mostAtOnce = std::max(each.mostAtOnce, running_.size());
     showProgress();
   }
 
   void end(const isa::Launch& launch, const isa::Fault& fault) {
     takeActivity();
-    LaunchRecord& record = run_.launches[running_.extract(launch.serial).mapped()];
+    LaunchRecord record = std::move(running_.extract(launch.serial).mapped());
     record.ended = true;
     record.fault = fault;
+    keep(record);
     if (tally_ && running_.size() == 1) {
       tally_->stop();
       tally_.reset();
@@ -138,6 +139,11 @@ class Recorder::Watcher {
     if (!running_.empty()) atStart_ = gpu_.counters();
     // Unless another kernel follows, the program goes on, and may print.
     if (announced[launch.channel].empty() || fault) progress_.erase();
+  }
+
+  void keep(const LaunchRecord& launch) {
+    run_.launches.add(launch);
+    if (!run_.options.statistics.empty()) run_.archive.add(launch);
   }
 
   void begin(const WlRenderPacket& packet) {
@@ -167,9 +173,8 @@ class Recorder::Watcher {
     GpuCounters now = gpu_.counters();
     const Activity activity = activityBetween(*atStart_, now);
     if (tally_) tally_->settle();
-    for (std::size_t part = 0; const auto& [serial, index] : running_)
-      run_.launches[index].activity +=
-          tally_ ? partOf(activity, part++, running_.size()) : activity;
+    for (std::size_t part = 0; auto& [serial, launch] : running_)
+      launch.activity += tally_ ? partOf(activity, part++, running_.size()) : activity;
     if (isDrawing_) {
       run_.frames.back().activity = activity;
       for (std::size_t i = 0; i < now.sms.size(); ++i) now.sms[i] = now.sms[i] - atStart_->sms[i];
@@ -180,9 +185,10 @@ class Recorder::Watcher {
 
   Gpu& gpu_;
   RunRecord run_;
-  std::optional<GpuCounters> atStart_;            // when what is running last changed
-  std::map<std::uint64_t, std::size_t> running_;  // from serials to places among the launches
-  std::optional<WorkTally> tally_;                // while there are several
+  std::optional<GpuCounters> atStart_;             // when what is running last changed
+  std::map<std::uint64_t, LaunchRecord> running_;  // by serial
+  std::optional<WorkTally> tally_;                 // while there are several
+  std::string lastSymbol_;
   bool isDrawing_ = false;
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
   ProgressLine progress_;
@@ -221,7 +227,7 @@ std::string Recorder::kernelName() const {
 }
 
 std::string Recorder::kernelSymbol() const {
-  return watcher_->lastLaunch().notes.name;
+  return watcher_->lastSymbol();
 }
 
 void Recorder::showProgress() {

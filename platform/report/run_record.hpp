@@ -1,4 +1,4 @@
-// What a run leaves behind: plain data, from which the summary and the statistics are made.
+// What a run leaves behind, from which the summary and the statistics are made.
 #pragma once
 
 #include <cstdint>
@@ -7,68 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "platform/report/launch_notes.hpp"
+#include "platform/report/launch_archive.hpp"
+#include "platform/report/launch_totals.hpp"
 #include "platform/report/run_options.hpp"
-#include "tlm/base/counters.hpp"
-#include "tlm/config/occupancy.hpp"
 #include "tlm/isa/launch.hpp"
 
 namespace warploom::report {
-
-struct PartitionTraffic {
-  std::uint64_t readBytes = 0;
-  std::uint64_t writeBytes = 0;
-};
-
-// What the GPU did in a stretch of time.
-struct Activity {
-  std::uint64_t cycles = 0;  // of the shader clock
-  Counters counters;
-  std::vector<PartitionTraffic> partitions;
-  std::uint64_t cededCycles = 0;  // the share of launches that ran beside this
-
-  // What the counters are a share of. Over all launches, these count no cycle twice.
-  [[nodiscard]] std::uint64_t chipCycles() const { return cycles - cededCycles; }
-
-  Activity& operator+=(const Activity& other) {
-    cycles += other.cycles;
-    cededCycles += other.cededCycles;
-    counters += other.counters;
-    partitions.resize(other.partitions.size());
-    for (std::size_t i = 0; i < partitions.size(); ++i) {
-      partitions[i].readBytes += other.partitions[i].readBytes;
-      partitions[i].writeBytes += other.partitions[i].writeBytes;
-    }
-    return *this;
-  }
-};
-
-struct LaunchRecord {
-  LaunchNotes notes;
-  isa::Dim3 grid;
-  isa::Dim3 block;
-  unsigned registersPerThread = 0;
-  unsigned sharedBytes = 0;
-  unsigned localBytes = 0;
-
-  Mode mode = Mode::Timed;
-  std::uint64_t startCycle = 0;
-  Activity activity;
-  bool ended = false;  // false if the run stopped first, as on a hang
-  isa::Fault fault;
-
-  isa::Dim3 cluster{};
-  unsigned smSharedBytes = isa::Launch::kAllSharedBytes;
-  std::size_t mostAtOnce = 1;  // launches, itself among them
-
-  // A loan to the L1 is part of it only if that costs blocks.
-  [[nodiscard]] BlockDemand demand(const Config& config) const {
-    const BlockDemand free{static_cast<unsigned>(block.volume()), registersPerThread, sharedBytes};
-    BlockDemand bound = free;
-    bound.smSharedBytes = smSharedBytes;
-    return occupancyOf(config, bound).blocks < occupancyOf(config, free).blocks ? bound : free;
-  }
-};
 
 // Frames that are alike in these are shown together.
 struct FrameKind {
@@ -129,7 +73,7 @@ struct Verdicts {
 
 struct RunRecord {
   RunOptions options;
-  std::vector<LaunchRecord> launches;
+  LaunchTotals launches;
   Activity total;  // since time zero, so with copies and the time between kernels
   HostUsage host;
   std::optional<RtlRecord> rtl;
@@ -138,9 +82,10 @@ struct RunRecord {
   std::vector<FrameRecord> frames{};
   std::string sceneName{};           // under `warploom render`
   std::optional<unsigned> device{};  // as the program counts them, if the chip is divided
+  LaunchArchive archive{};           // empty unless statistics are wanted
 
   [[nodiscard]] bool isOfFrames() const { return !frames.empty() || !sceneName.empty(); }
-  [[nodiscard]] bool isOfKernels() const { return !launches.empty() || !isOfFrames(); }
+  [[nodiscard]] bool isOfKernels() const { return launches.count() != 0 || !isOfFrames(); }
 };
 
 }  // namespace warploom::report

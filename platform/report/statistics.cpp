@@ -1,7 +1,6 @@
 #include "platform/report/statistics.hpp"
 
 #include <array>
-#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 #include <ostream>
 
@@ -18,6 +17,29 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 using report::nameOf;
+
+// Json's own ways search the object for each new key, and copy all its values whenever it grows.
+class Members {
+ public:
+  explicit Members(std::size_t expected) { members_.reserve(expected); }
+
+  // The name must be new.
+  void add(std::string_view name, Json value) { members_.emplace_back(name, std::move(value)); }
+  void addAll(Json object) {
+    for (auto& [name, value] : object.get_ref<Json::object_t&>()) add(name, std::move(value));
+  }
+  Json take() { return std::move(members_); }
+
+ private:
+  Json::object_t members_;
+};
+
+Json joined(Json first, Json second) {
+  Members members(first.size() + second.size());
+  members.addAll(std::move(first));
+  members.addAll(std::move(second));
+  return members.take();
+}
 
 const char* nameOf(isa::FaultKind kind) {
   using enum isa::FaultKind;
@@ -87,12 +109,12 @@ Json toJson(const std::vector<PartitionTraffic>& partitions) {
 enum class Subject : std::uint8_t { Kernel, Any };
 
 Json toJson(const Counters& counters, Mode mode, Subject subject) {
-  Json object;
+  Members members(counterTable().size());
   for (const CounterInfo& info : counterTable()) {
     if (subject == Subject::Kernel && info.isOfFrames()) continue;
-    if (info.isModelledIn(mode)) object[std::string(info.name)] = counters[info.counter];
+    if (info.isModelledIn(mode)) members.add(info.name, counters[info.counter]);
   }
-  return object;
+  return members.take();
 }
 
 Json toJson(const CostParts& parts) {
@@ -164,8 +186,8 @@ Json toJson(const LaunchRecord& launch, const RunRecord& run) {
       {"fault", toJson(launch.fault)},
       {"overlap", overlapOf(launch, options.config)},
       {"start_ns", timed ? Json(nanosecondsOf(launch.startCycle, options.config)) : Json()}};
-  object.update(toJson(launch.activity, options.config, launch.mode, Subject::Kernel));
-  return object;
+  return joined(std::move(object),
+                toJson(launch.activity, options.config, launch.mode, Subject::Kernel));
 }
 
 Json toJson(const SmUse& use) {
@@ -218,8 +240,7 @@ Json toJson(const FrameRecord& frame, const RunRecord& run) {
       {"dram_bytes_by_kind", traffic},
       {"busy_share", stages},
       {"sm_share", figures.smUse ? toJson(*figures.smUse) : Json()}};
-  object.update(toJson(frame.activity, options.config, frame.mode));
-  return object;
+  return joined(std::move(object), toJson(frame.activity, options.config, frame.mode));
 }
 
 Json toJson(const HostUsage& host) {
@@ -242,20 +263,25 @@ Json toJson(const CheckRecord& check) {
 
 std::string indented(const Json& value, const std::string& margin) {
   const std::string text = value.dump(2, ' ', false, Json::error_handler_t::replace);
-  return boost::replace_all_copy(text, "\n", "\n" + margin);
+  std::string result;
+  std::string_view rest = text;
+  while (const std::size_t line = rest.find('\n') + 1) {
+    result.append(rest.substr(0, line)).append(margin);
+    rest.remove_prefix(line);
+  }
+  return result.append(rest);
 }
 
 // One at a time: as a single document, many thousands would take gigabytes.
-template <class Record>
 void writeList(std::ostream& out, const char* name, std::span<const RunRecord* const> runs,
-               std::vector<Record> RunRecord::* records) {
+               const auto& forEachRecord) {
   out << "  \"" << name << "\": [";
   const char* separator = "";
   for (const RunRecord* run : runs) {
-    for (const Record& record : run->*records) {
+    forEachRecord(*run, [&](const auto& record) {
       out << separator << "\n    " << indented(toJson(record, *run), "    ");
       separator = ",";
-    }
+    });
   }
   out << "\n  ]";
 }
@@ -320,9 +346,12 @@ void write(std::ostream& out, const RunRecord& run, std::span<const RunRecord* c
   for (const auto& member : members.items()) {
     out << "  \"" << member.key() << "\": " << indented(member.value(), "  ") << ",\n";
   }
-  writeList(out, "kernels", devices, &RunRecord::launches);
+  writeList(out, "kernels", devices,
+            [](const RunRecord& each, const auto& visit) { each.archive.forEach(visit); });
   out << ",\n";
-  writeList(out, "frames", devices, &RunRecord::frames);
+  writeList(out, "frames", devices, [](const RunRecord& each, const auto& visit) {
+    std::ranges::for_each(each.frames, visit);
+  });
   out << "\n}\n";
 }
 

@@ -19,11 +19,14 @@ constexpr std::size_t kColumnsPerTable = 3;
 
 using Line = std::vector<std::string>;  // a label, then a cell for each kernel or frame
 
-template <class Record>
-std::string timeIn(const std::vector<Record>& records, const Config& config) {
+std::string timeIn(const LaunchTotals& launches, const Config& config) {
+  return duration(nanosecondsOf(launches.timedChipCycles(), config));
+}
+
+std::string timeIn(const std::vector<FrameRecord>& frames, const Config& config) {
   std::uint64_t cycles = 0;
-  for (const Record& record : records) {
-    if (record.mode == Mode::Timed) cycles += record.activity.chipCycles();
+  for (const FrameRecord& frame : frames) {
+    if (frame.mode == Mode::Timed) cycles += frame.activity.chipCycles();
   }
   return duration(nanosecondsOf(cycles, config));
 }
@@ -36,7 +39,7 @@ std::string heading(const RunRecord& run) {
                   counted(config.smCount(), "SM", "SMs"), config.clock.shaderMhz, workOf(run));
   if (!run.options.timedKernels.empty()) {
     return fmt::format("{}, {} in the {} timed", chip, timeIn(run.launches, config),
-                       std::ranges::count(run.launches, Mode::Timed, &LaunchRecord::mode));
+                       run.launches.timed());
   }
   if (run.options.mode == Mode::Fast) return chip + ", fast mode: no time is modelled";
 
@@ -149,18 +152,17 @@ std::string tablesOf(const RunRecord& run, Mode mode) {
 
 std::string workOf(const RunRecord& run) {
   std::vector<std::string> counts;
-  if (run.isOfKernels()) counts.push_back(counted(run.launches.size(), "launch", "launches"));
+  if (run.isOfKernels()) counts.push_back(counted(run.launches.count(), "launch", "launches"));
   if (run.isOfFrames()) counts.push_back(counted(run.frames.size(), "frame", "frames"));
   return fmt::to_string(fmt::join(counts, ", "));
 }
 
 std::string overlapNoteOf(const RunRecord& run) {
-  const auto overlaps = [](const LaunchRecord& launch) { return launch.mostAtOnce > 1; };
-  if (std::ranges::none_of(run.launches, overlaps)) return "";
+  if (run.launches.overlapping() == 0) return "";
   return fmt::format(
       "{} launches ran beside others. Each has its own time, blocks and instructions. The rest, "
       "such as traffic, stalls and energy, cannot be told apart, so each has an equal share of it.",
-      std::ranges::count_if(run.launches, overlaps));
+      run.launches.overlapping());
 }
 
 std::string summaryOf(const RunRecord& run) {

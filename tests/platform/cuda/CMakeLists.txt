@@ -28,3 +28,14 @@ target_compile_definitions(cuda_test PRIVATE
   WARPLOOM_CUDART="$<TARGET_FILE:warploom_cudart>"
   WARPLOOM_RUNTIME_MANUAL="${PROJECT_SOURCE_DIR}/docs/runtime.md"
   WARPLOOM_CASE_SOURCES="${programs}")
+
+set(repeats ${CMAKE_CURRENT_BINARY_DIR}/repeats)
+add_custom_command(OUTPUT ${repeats} VERBATIM
+  COMMAND warploom cc ${programs}/repeats.cu -o ${repeats}
+  DEPENDS warploom_compiler ${headers} ${programs}/repeats.cu)
+add_custom_target(long_runs_program DEPENDS ${repeats})
+add_dependencies(long_runs_program warploom_cudart)
+
+warploom_test(long_runs SOURCES long_runs_test.cpp LIBRARIES warploom_command_test)
+add_dependencies(long_runs_test long_runs_program)
+target_compile_definitions(long_runs_test PRIVATE WARPLOOM_REPEATS="${repeats}")

@@ -84,7 +84,7 @@ TEST(Frames, AreDescribedInTheManual) {
 
 TEST(Frames, KeepTheirCountersOutOfKernels) {
   RunRecord run = frameRun();
-  run.launches = {sampleLaunch("k")};
+  addLaunch(run, sampleLaunch("k"));
   const json statistics = statisticsOf(run);
   for (const char* counter : {"draws", "dram_depth_bytes", "rop_cache_misses"}) {
     EXPECT_FALSE(statistics.at("kernels").at(0).at("counters").contains(counter)) << counter;

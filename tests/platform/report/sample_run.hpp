@@ -48,12 +48,18 @@ inline LaunchRecord sampleLaunch(std::string name) {
   return launch;
 }
 
-inline RunRecord sampleRun(std::vector<LaunchRecord> launches, Mode mode = Mode::Timed) {
-  for (LaunchRecord& launch : launches) launch.mode = mode;
+inline void addLaunch(RunRecord& run, LaunchRecord launch) {
+  launch.index = run.launches.count();
+  launch.mode = run.options.mode;
+  run.launches.add(launch);
+  run.archive.add(launch);
+}
+
+inline RunRecord sampleRun(const std::vector<LaunchRecord>& launches, Mode mode = Mode::Timed) {
   RunRecord run;
   run.options.config = loadConfig("g80");
   run.options.mode = mode;
-  run.launches = std::move(launches);
+  for (const LaunchRecord& launch : launches) addLaunch(run, launch);
   run.total.cycles = 1'350'000;
   return run;
 }

@@ -110,14 +110,15 @@ TEST(Diagnosis, NamesTheLargestCauseAndWhatBearsOnIt) {
 TEST(Diagnosis, DoesNotBlameAGridThatFillsTheChip) {
   LaunchRecord launch = sampleLaunch("k");
   launch.grid = {96, 1, 1};
-  RunRecord run = sampleRun({launch});
-  Config& config = run.options.config;
+  Config config = loadConfig("g80");
   config.clock.coreMhz = config.clock.shaderMhz;
-  Activity& activity = run.launches[0].activity;
+  Activity& activity = launch.activity;
   activity.cycles = 4 * std::uint64_t{config.frontend.launchCycles};
   for (const CounterInfo& cause : issueSlotCauses()) activity.counters[cause.counter] = 0;
   const auto withIdleQuarters = [&](unsigned quarters) {
     activity.counters[Counter::CyclesIdle] = activity.cycles * config.smCount() * quarters / 4;
+    RunRecord run = sampleRun({launch});
+    run.options.config = config;
     return diagnosisOf(profilesOf(run).front(), config);
   };
   EXPECT_THAT(withIdleQuarters(1),
