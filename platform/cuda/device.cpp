@@ -1,6 +1,7 @@
 #include "platform/cuda/device.hpp"
 
 #include <algorithm>
+#include <map>
 #include <systemc>
 
 #include "platform/cuda/error.hpp"
@@ -16,6 +17,22 @@ constexpr std::uint64_t kForever = UINT64_MAX;
 constexpr std::uint64_t kPollShare = 8;
 constexpr std::uint64_t kShortestPollNs = 10'000;
 constexpr std::uint64_t kLongestPollNs = 100'000;
+
+// More than a ring holds.
+constexpr std::size_t kRingLaunches =
+    WL_RING_WORDS * sizeof(std::uint32_t) / sizeof(WlLaunchPacket);
+
+// A packet keeps its place in the ring until it is complete, so a launch with a ring's worth behind
+// it is over. To ask the GPU instead would take simulated time.
+void dropOverwritten(auto& launches) {
+  std::map<Queue, std::size_t> behind;
+  for (const auto& launch : launches) ++behind[launch.work.queue];
+  std::remove_reference_t<decltype(launches)> kept;
+  for (auto& launch : launches) {
+    if (--behind[launch.work.queue] < kRingLaunches) kept.push_back(std::move(launch));
+  }
+  launches = std::move(kept);
+}
 
 // Marks the one thread that runs the model. The others that wait sleep until it has news, or
 // leaves.
@@ -114,6 +131,8 @@ void Device::launch(const WlLaunchPacket& packet, const WlOptionsPacket& options
   check(status);
   mostLocalBytes_ = std::max(mostLocalBytes_, packet.localBytes);
   queued_.push_back({site, queues_.current(), queues_.fence()});
+  // If the GPU keeps up with a program that never waits, nothing polls.
+  if (queued_.size() % kRingLaunches == 0) dropOverwritten(queued_);
 }
 
 bool Device::hasReached(const Mark& mark) {

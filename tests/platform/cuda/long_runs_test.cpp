@@ -8,9 +8,10 @@ namespace {
 
 // Enough to fill the ring, and so all that is kept of queued work.
 constexpr int kWarmUp = 1000;
-constexpr int kMore = 2000;
-// A launch's record is over 1000 bytes. Queues are fuller at some moments than at others.
-constexpr long long kSlackBytes = 32LL * kMore;
+constexpr int kMore = 5000;
+// Queues are fuller at some moments than at others. It comes to 52 bytes a launch, where the
+// runtime's note of one has about 100 and its record over 1000.
+constexpr long long kSlackBytes = 256LL * 1024;
 
 class LongRuns : public CommandTest {
  protected:
@@ -33,6 +34,12 @@ TEST_F(LongRuns, KeepNothingOfWorkThatIsDone) {
 
 TEST_F(LongRuns, NeedNoMoreForAReport) {
   EXPECT_LT(growthOf("launches", {"--report", "run.html"}), kSlackBytes);
+}
+
+TEST_F(LongRuns, StillNameTheKernelThatFaults) {
+  const Outcome outcome = warploom({"run", WARPLOOM_REPEATS, "fault", "0", std::to_string(kMore)});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("kernel stray"));
 }
 
 TEST_F(LongRuns, ListEachLaunchInOrderThoughOneOutlastsTheRest) {

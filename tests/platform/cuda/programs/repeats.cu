@@ -17,6 +17,10 @@ __global__ void awaitCount(const volatile int* counter, int wanted) {
   while (*counter < wanted) continue;
 }
 
+__global__ void stray(int* nowhere) {
+  *nowhere = 1;
+}
+
 long long heapBytes() {
   const struct mallinfo2 heap = mallinfo2();
   return heap.uordblks + heap.hblkhd;
@@ -39,12 +43,13 @@ int main(int argc, char** argv) {
   cudaMallocHost(&pinned, sizeof(int));
   cudaStreamCreate(&first);
   cudaStreamCreate(&second);
-  cudaEventCreate(&event);
+  cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
 
   const auto launch = [&] { count<<<1, 1, 0, first>>>(counter); };
   const std::map<std::string, std::function<void()>> kinds{
       {"launches", launch},
       {"beside", launch},  // one that outlasts them all
+      {"fault", launch},   // and then one that faults, and more behind it
       {"events",
        [&] {
          launch();
@@ -70,5 +75,9 @@ int main(int argc, char** argv) {
   const long long warm = heapBytes();
   for (int i = 0; i < more; ++i) work();
   printf("%lld\n", heapBytes() - warm);
+  if (kind == "fault") {
+    stray<<<1, 1, 0, first>>>(nullptr);
+    for (int i = 0; i < more; ++i) work();
+  }
   return cudaDeviceSynchronize() == cudaSuccess ? 0 : 1;
 }
