@@ -4,12 +4,20 @@
 #include <string>
 
 namespace warploom {
+namespace {
+
+// None, for a cache that the chip lacks.
+unsigned setsOf(const CacheConfig& shape) {
+  return shape.bytes / shape.lineBytes / shape.ways;
+}
+
+}  // namespace
 
 TagArray::TagArray(const CacheConfig& shape, std::string_view section, const Policies* policies)
-    : sets_(shape.bytes / shape.lineBytes / shape.ways),
+    : sets_(std::max(1U, setsOf(shape))),
       ways_(shape.ways),
       replacement_(policies, std::string(section) + ".replacement", shape.replacement,
-                   {static_cast<unsigned>(sets_.value()), ways_}) {}
+                   {setsOf(shape), ways_}) {}
 
 unsigned TagArray::insert(std::uint64_t line) {
   if (lines_.empty()) lines_.assign(sets_.value() * ways_, kEmpty);

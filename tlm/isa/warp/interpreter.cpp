@@ -45,7 +45,7 @@ Fault Interpreter::run(Warp& warp, std::uint64_t& clock, unsigned cyclesPerInstr
       left -= done;
       const bool hasRejoined = warp.path.pc == warp.path.rejoinAt;
       if (hasRejoined) warp.reconverge();
-      if (left == 0 || (hasRejoined && !canRun(warp))) return {};
+      if (left == 0) return {};
       if (!hasRejoined) break;
     }
     const Pc pc = warp.path.pc;
