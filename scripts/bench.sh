@@ -1,99 +1,85 @@
 # shellcheck shell=bash
 # The simulator's own speed. tests/bench/README.md has the method.
-BASELINE=tests/bench/baseline.json
-BENCH_DIR=build/bench
+BENCH_PLAN=tests/bench/plan.json
+BENCH_BASELINE=tests/bench/baseline.json
+BENCH_RESULTS=build/bench
+BENCH_WORK=$PWD/build/bench/work
 
-# timed_run NAME COMMAND...: appends the command's CPU seconds and peak memory to NAME.runs.
-timed_run() {
-  /usr/bin/time --append --output "$BENCH_DIR/$1.runs" \
-    --format '{"user": %U, "system": %S, "peak_kib": %M}' "${@:2}"
+source scripts/bench/peer.sh
+source scripts/bench/measure.sh
+
+bench_jq() {
+  jq -L scripts/bench "$@"
 }
 
-# measure MODE PROGRAM SIZE [GPU]: one JSON object with three runs. The mode rtl is timed, with --sp rtl.
-measure() {
-  local mode=$1 program=$2 size=$3 gpu=${4:-g80} options=(--mode "$1")
-  local name=$program-$size-$gpu-$mode
-  local log=$BENCH_DIR/$name.log
-  [[ $mode != rtl ]] || options=(--sp rtl)
-  say "$program $size on $gpu, $mode"
-  for _ in 1 2 3; do
-    if ! timed_run "$name" "$WARPLOOM" run --gpu "$gpu" "${options[@]}" --stats "$BENCH_DIR/$name.json" \
-      "$BENCH_DIR/$program" "$size" >"$log" 2>&1 || ! grep -q "^$program PASS" "$log"; then
-      cat "$log" >&2
-      fail "$program $size did not pass in $mode mode"
-    fi
+# read_bench_options CALLERS_FOLDER ARGUMENTS...: sets PEER, PEER_RUNS and BENCH_GROUPS.
+read_bench_options() {
+  local folder=$1 known
+  shift
+  known=$(jq --raw-output '.groups | keys_unsorted | join(", ")' "$BENCH_PLAN")
+  PEER='' PEER_RUNS='' BENCH_GROUPS=()
+  while (($# > 0)); do
+    [[ $1 =~ ^--(peer|peer-runs|only)$ ]] || fail "bench has no option '$1'; see ./dev help"
+    [[ -n ${2:-} ]] || fail "$1 needs a value; see ./dev help"
+    case $1 in
+      --peer) if [[ $2 == [!/]*/* ]]; then PEER=$folder/$2; else PEER=$2; fi ;;
+      --peer-runs)
+        [[ $2 =~ ^[1-9][0-9]?$ ]] || fail "--peer-runs takes a number from 1 to 99, not '$2'"
+        PEER_RUNS=$2
+        ;;
+      --only)
+        jq --exit-status --arg name "$2" '.groups | has($name)' "$BENCH_PLAN" >/dev/null ||
+          fail "there is no group '$2'; the groups are $known"
+        BENCH_GROUPS+=("$2")
+        ;;
+    esac
+    shift 2
   done
-  jq --slurpfile runs "$BENCH_DIR/$name.runs" \
-    '{instructions: ([.kernels[].warp_instructions] | add), runs: $runs}' "$BENCH_DIR/$name.json"
+  [[ -n $PEER || -z $PEER_RUNS ]] || fail "--peer-runs needs --peer"
+  : "${PEER_RUNS:=1}"
+  [[ -z $PEER ]] || greet_peer
 }
 
-# measure_frame MODE SCENE GPU: likewise, for one of the example scenes at its own size.
-measure_frame() {
-  local mode=$1 scene=$2 gpu=$3 name=$2-$3-$1
-  say "$scene on $gpu, $mode"
-  for _ in 1 2 3; do
-    if ! timed_run "$name" "$WARPLOOM" render "examples/scenes/$scene.toml" --gpu "$gpu" --mode "$mode" \
-      -o "$BENCH_DIR/$name.png" --stats "$BENCH_DIR/$name.json" 2>"$BENCH_DIR/$name.log"; then
-      cat "$BENCH_DIR/$name.log" >&2
-      fail "$scene did not render in $mode mode"
-    fi
+# The rows of the chosen groups, one JSON object a line.
+chosen_rows() {
+  jq --compact-output '$ARGS.positional as $chosen | .groups | to_entries[] | .key as $group
+    | select($chosen == [] or ($chosen | index($group))) | {$group} + .value[]' \
+    "$BENCH_PLAN" --args "${BENCH_GROUPS[@]}"
+}
+
+build_benchmarks() {
+  local source systemc
+  say "compiling the benchmarks"
+  for source in tests/bench/*.cu; do
+    "$WARPLOOM" cc -O2 "$source" -o "$BENCH_WORK/$(basename "$source" .cu)"
   done
-  jq --slurpfile runs "$BENCH_DIR/$name.runs" \
-    '{instructions: .total.warp_instructions, runs: $runs}' "$BENCH_DIR/$name.json"
-}
-
-calibrate() {
-  : >"$BENCH_DIR/calibration.runs"
-  command -v python3 >/dev/null || return 0
-  say "calibrating"
-  for _ in 1 2 3; do
-    timed_run calibration python3 -c "$(jq --raw-output .calibration.python "$BASELINE")"
-  done
-}
-
-# The board's CPU, on a program that prints how many instructions it took.
-measure_cpu() {
-  local log=$BENCH_DIR/cpu.log
-  say "cpu"
-  "$WARPLOOM" firmware tests/bench/cpu.c -o "$BENCH_DIR/cpu.elf"
-  for _ in 1 2 3; do
-    if ! timed_run cpu "$WARPLOOM" boot "$BENCH_DIR/cpu.elf" </dev/null >"$log" 2>&1; then
-      cat "$log" >&2
-      fail "the CPU's benchmark did not pass"
-    fi
-  done
-  jq --slurp --argjson instructions "$(sed -n 's/^cpu PASS //p' "$log")" \
-    '{instructions: $instructions, runs: .}' "$BENCH_DIR/cpu.runs"
-}
-
-# The largest chip against the first, on the same programs.
-run_scale() {
-  local program size
-  while read -r -u 3 program size; do
-    measure timed "$program" "$size" g80
-    measure timed "$program" "$size" h100
-  done 3< <(jq --raw-output '.scale.rows[] | "\(.program) \(.size)"' "$BASELINE") >"$BENCH_DIR/scale.json"
+  "$WARPLOOM" firmware tests/bench/cpu.c -o "$BENCH_WORK/cpu.elf"
+  g++ -std=c++20 -O2 -I. -c tests/bench/limits/host_share.cpp -o "$BENCH_WORK/host_share.o"
+  g++ -std=c++20 -O2 -I. tests/bench/limits/native.cpp -o "$BENCH_WORK/native"
+  read -r -a systemc < <(pkg-config --cflags --libs systemc)
+  g++ -std=c++20 -O2 -I. -DSC_CPLUSPLUS=201703L tests/bench/limits/wake_ups.cpp "${systemc[@]}" \
+    -o "$BENCH_WORK/wake_ups"
 }
 
 run_bench() {
-  local source mode program size
-  rm -rf "$BENCH_DIR"
-  mkdir -p "$BENCH_DIR"
-  for source in tests/bench/*.cu; do
-    "$WARPLOOM" cc -O2 "$source" -o "$BENCH_DIR/$(basename "$source" .cu)"
-  done
-  while read -r -u 3 mode program size; do
-    if [[ $mode == boot ]]; then
-      measure_cpu
-    elif [[ -f examples/scenes/$program.toml ]]; then
-      measure_frame "$mode" "$program" "$size"
-    else
-      measure "$mode" "$program" "$size"
-    fi
-  done 3< <(jq --raw-output '.rows[] | "\(.mode) \(.program) \(.size // .gpu)"' "$BASELINE") \
-    >"$BENCH_DIR/measured.json"
-  run_scale
-  calibrate
-  jq --raw-output --slurpfile measured "$BENCH_DIR/measured.json" --slurpfile scale "$BENCH_DIR/scale.json" \
-    --slurpfile calibration "$BENCH_DIR/calibration.runs" --from-file scripts/bench.jq "$BASELINE"
+  local row measured=$BENCH_RESULTS/measured.json
+  rm -rf "$BENCH_WORK"
+  mkdir -p "$BENCH_WORK"
+  touch "$BENCH_WORK/calibration"
+  build_benchmarks
+  while read -r -u 3 row; do
+    measure_row "$row" >>"$BENCH_WORK/rows"
+  done 3< <(chosen_rows)
+
+  jq --slurp --arg peer "${PEER_NAME:-}" --slurpfile calibration "$BENCH_WORK/calibration" \
+    '{peer: (if $peer == "" then null else $peer end), $calibration, rows: .}' \
+    "$BENCH_WORK/rows" >"$measured"
+  if [[ -n $PEER ]]; then
+    bench_jq --raw-output --slurpfile baseline "$BENCH_BASELINE" \
+      --from-file scripts/bench/renew.jq "$measured" >"$BENCH_RESULTS/baseline.json"
+  fi
+  bench_jq --raw-output --slurpfile plan "$BENCH_PLAN" --slurpfile baseline "$BENCH_BASELINE" \
+    --from-file scripts/bench/report.jq "$measured"
+  say "every run is in $measured"
+  [[ -z $PEER ]] || say "to record the peer's figures: cp $BENCH_RESULTS/baseline.json $BENCH_BASELINE"
 }
