@@ -3,14 +3,11 @@
 BENCH_PLAN=tests/bench/plan.json
 BENCH_BASELINE=tests/bench/baseline.json
 BENCH_RESULTS=build/bench
+BENCH_MEASURED=build/bench/measured.json
 BENCH_WORK=$PWD/build/bench/work
 
 source scripts/bench/peer.sh
 source scripts/bench/measure.sh
-
-bench_jq() {
-  jq -L scripts/bench "$@"
-}
 
 # read_bench_options CALLERS_FOLDER ARGUMENTS...: sets PEER, PEER_RUNS and BENCH_GROUPS.
 read_bench_options() {
@@ -61,8 +58,14 @@ build_benchmarks() {
     -o "$BENCH_WORK/wake_ups"
 }
 
+# from_measurements JQ_PROGRAM
+from_measurements() {
+  jq -L scripts/bench --raw-output --slurpfile plan "$BENCH_PLAN" --slurpfile baseline "$BENCH_BASELINE" \
+    --from-file "scripts/bench/$1.jq" "$BENCH_MEASURED"
+}
+
 run_bench() {
-  local row measured=$BENCH_RESULTS/measured.json
+  local row
   rm -rf "$BENCH_WORK"
   mkdir -p "$BENCH_WORK"
   touch "$BENCH_WORK/calibration"
@@ -73,13 +76,9 @@ run_bench() {
 
   jq --slurp --arg peer "${PEER_NAME:-}" --slurpfile calibration "$BENCH_WORK/calibration" \
     '{peer: (if $peer == "" then null else $peer end), $calibration, rows: .}' \
-    "$BENCH_WORK/rows" >"$measured"
-  if [[ -n $PEER ]]; then
-    bench_jq --raw-output --slurpfile baseline "$BENCH_BASELINE" \
-      --from-file scripts/bench/renew.jq "$measured" >"$BENCH_RESULTS/baseline.json"
-  fi
-  bench_jq --raw-output --slurpfile plan "$BENCH_PLAN" --slurpfile baseline "$BENCH_BASELINE" \
-    --from-file scripts/bench/report.jq "$measured"
-  say "every run is in $measured"
+    "$BENCH_WORK/rows" >"$BENCH_MEASURED"
+  [[ -z $PEER ]] || from_measurements renew >"$BENCH_RESULTS/baseline.json"
+  from_measurements report
+  say "every run is in $BENCH_MEASURED"
   [[ -z $PEER ]] || say "to record the peer's figures: cp $BENCH_RESULTS/baseline.json $BENCH_BASELINE"
 }

@@ -96,7 +96,7 @@ measure_limits() {
 # measure_row ROW: prints the row with its measurements.
 measure_row() {
   local row=$1 cases each group configuration rounds program mode size run
-  mapfile -t cases < <(bench_jq --raw-output \
+  mapfile -t cases < <(jq -L scripts/bench --raw-output \
     'include "runs"; . as $row | cases[] | "\($row.program) \($row.mode) \(.gpu) \(.size // "")"' <<<"$row")
   read -r group rounds configuration < <(jq --raw-output '"\(.group) \(.rounds // 5) \(.peer // "")"' <<<"$row")
   read -r program mode _ size <<<"${cases[0]}"
@@ -120,7 +120,7 @@ measure_row() {
   fi
   if [[ -n $configuration ]] && ((compared_rows++ % 3 == 1)); then calibrate; fi
 
-  bench_jq --compact-output --slurpfile runs "$ROW/runs" --slurpfile counts "$ROW/counts" \
+  jq -L scripts/bench --compact-output --slurpfile runs "$ROW/runs" --slurpfile counts "$ROW/counts" \
     --slurpfile peer_runs "$ROW/peer_runs" --slurpfile host_shares "$ROW/host_shares" \
     --slurpfile native_seconds "$ROW/native_seconds" --slurpfile bare_wake_ups "$ROW/bare_wake_ups" \
     'include "runs"; . + {$peer_runs, $host_shares, $native_seconds, $bare_wake_ups, cases: [

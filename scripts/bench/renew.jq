@@ -9,7 +9,8 @@ $baseline[0] as $old
 | [.rows[] | select(.peer)
    | {configuration: .peer, program, size, seconds: (.peer_runs | seconds | rounded(100)),
       peak_mib: (.peer_runs | mib | rounded(10)), runs: (.peer_runs | length), $calibration_seconds}] as $new
-| (if .peer == $old.simulator then [$old.rows[] | select(key | IN($new[] | key) | not)] else [] end) as $kept
+| ([$plan[0].groups[][] | [.peer, .program, .size]] - ($new | map(key))) as $unmeasured
+| (if .peer == $old.simulator then $old.rows | map(select(key | IN($unmeasured[]))) else [] end) as $kept
 | "{",
   "  \"simulator\": \(.peer | tojson),",
   "  \"calibration\": \($old.calibration | tojson),",
