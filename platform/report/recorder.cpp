@@ -61,7 +61,7 @@ class Recorder::Watcher {
     progress_.erase();
     run_.total = activityBetween({}, gpu_.counters());
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - created_;
-    run_.host = {elapsed.count(), peakMemoryBytes()};
+    run_.host = {elapsed.count(), peakMemoryBytes(), gpu_.wakeUps()};
     return run_;
   }
 

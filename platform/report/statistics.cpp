@@ -244,7 +244,9 @@ Json toJson(const FrameRecord& frame, const RunRecord& run) {
 }
 
 Json toJson(const HostUsage& host) {
-  return {{"wall_seconds", host.wallSeconds}, {"peak_memory_bytes", host.peakMemoryBytes}};
+  return {{"wall_seconds", host.wallSeconds},
+          {"peak_memory_bytes", host.peakMemoryBytes},
+          {"wake_ups", host.wakeUps}};
 }
 
 Json toJson(const RtlRecord& rtl, const SpChoice& choice) {
@@ -315,6 +317,7 @@ RunRecord wholeOf(const Config& chip, std::span<const RunRecord* const> devices)
   for (const RunRecord* device : devices) {
     idleSms -= device->options.config.smCount();
     total.counters += device->total.counters;
+    if (device != &first) whole.host.wakeUps += device->host.wakeUps;
     std::ranges::copy(device->total.partitions, std::back_inserter(total.partitions));
     for (const auto& [kind, count] : device->check.value_or(CheckRecord{})) {
       MistakeCount& sum = (whole.check ? *whole.check : whole.check.emplace())[kind];

@@ -1,1 +1,3 @@
-warploom_test(base SYSTEMC SOURCES base_test.cpp LIBRARIES warploom_base)
+warploom_test(base SYSTEMC
+  SOURCES agenda_test.cpp base_test.cpp containers_test.cpp
+  LIBRARIES warploom_base)

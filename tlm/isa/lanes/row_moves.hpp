@@ -52,8 +52,8 @@ struct RowMoves {
   // Writes every lane's address, and tests those of the active ones against `rangeBytes`.
   AddressSurvey (*survey)(const LaneAddresses& operand, unsigned elementBytes,
                           std::uint32_t rangeBytes, std::uint64_t* addresses);
-  // Reads words from `bytes` at addresses below 2^31, which have been checked.
-  void (*gather)(const std::uint8_t* bytes, const std::uint64_t* addresses, unsigned lanes,
+  // Reads words from a window that starts at 0. The addresses have been checked.
+  void (*gather)(const Window& window, const std::uint64_t* addresses, unsigned lanes,
                  LaneMask mask, std::uint32_t* row);
   // These two do nothing, and return false, unless every active lane's word is aligned and lies in
   // the window. Of lanes that store to one word, the last wins.

@@ -168,7 +168,7 @@ void updateAtomically(const Access& access, unsigned lane, std::uint8_t* bytes) 
 
 void performShared(const Access& access, Block& block) {
   if (access.opcode == Opcode::Ld && bytesOf(access.type) == 4) {
-    rowMoves().gather(block.shared.data(), access.address.data(), access.lanes, access.mask,
+    rowMoves().gather(sharedWindowOf(block), access.address.data(), access.lanes, access.mask,
                       access.result);
     return;
   }

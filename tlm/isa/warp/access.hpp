@@ -137,6 +137,10 @@ LaneMask performLanes(const Access& access, LaneMask mask, Locate locate) {
   });
 }
 
+inline Window sharedWindowOf(Block& block) {
+  return {block.shared.data(), 0, static_cast<std::uint32_t>(block.shared.size())};
+}
+
 void performShared(const Access& access, Block& block);
 
 }  // namespace warploom::isa

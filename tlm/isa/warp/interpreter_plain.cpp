@@ -42,13 +42,9 @@ unsigned Interpreter::runPlain(Warp& warp, unsigned most) {
     const Decoded& decoded = *next;
     const LaneMask mask = active & warp.read(decoded.instruction.guard);
     if (decoded.plain == Plain::Arithmetic) {
-      if (mask == active) {
-        if (!calculatePlainly(decoded, warp, mask)) break;
-        operations += decoded.fp32Operations * activeLanes;
-      } else if (mask != 0) {
-        if (!calculatePlainly(decoded, warp, mask)) break;
-        operations += decoded.fp32Operations * countBits(mask);
-      }
+      if (mask != 0 && !calculatePlainly(decoded, warp, mask)) break;
+      if (decoded.fp32Operations != 0)
+        operations += decoded.fp32Operations * (mask == active ? activeLanes : countBits(mask));
     } else if (decoded.plain == Plain::SharedWords) {
       if (mask != 0 && !moveWords(decoded, warp, decoded.addressesOf(0, warp, mask), shared)) break;
     } else if (decoded.plain == Plain::Branch) {

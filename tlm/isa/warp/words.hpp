@@ -4,14 +4,10 @@
 
 #include <cstring>
 
-#include "tlm/isa/lanes/row_moves.hpp"
+#include "tlm/isa/warp/access.hpp"
 #include "tlm/isa/warp/execute.hpp"
 
 namespace warploom::isa {
-
-inline Window sharedWindowOf(Block& block) {
-  return {block.shared.data(), 0, static_cast<std::uint32_t>(block.shared.size())};
-}
 
 // For a Ld or St.
 inline bool moveWords(const Decoded& decoded, Warp& warp, const LaneAddresses& addresses,

@@ -79,6 +79,11 @@ WARPLOOM_INLINE Words gatherWords(const std::uint8_t* bytes, Words places, std::
   return as<Words>(
       _mm512_mask_i32gather_epi32(as<__m512i>(old), mask, as<__m512i>(places), bytes, 1));
 }
+// Each lane takes the word that its index names, modulo the lanes of a chunk.
+WARPLOOM_INLINE Words permute(Words words, Words indices) {
+  return as<Words>(
+      _mm512_maskz_permutexvar_epi32(0xffff, as<__m512i>(indices), as<__m512i>(words)));
+}
 WARPLOOM_INLINE void scatterWords(std::uint8_t* bytes, Words places, std::uint64_t mask,
                                   Words words) {
   _mm512_mask_i32scatter_epi32(bytes, mask, as<__m512i>(places), as<__m512i>(words), 1);
@@ -105,6 +110,9 @@ WARPLOOM_INLINE Words gatherWords(const std::uint8_t* bytes, Words places, std::
   return as<Words>(
       _mm256_mask_i32gather_epi32(as<__m256i>(old), reinterpret_cast<const int*>(bytes),
                                   as<__m256i>(places), as<__m256i>(flagsFromBits(mask)), 1));
+}
+WARPLOOM_INLINE Words permute(Words words, Words indices) {
+  return as<Words>(_mm256_permutevar8x32_epi32(as<__m256i>(words), as<__m256i>(indices)));
 }
 
 #else
@@ -134,6 +142,10 @@ WARPLOOM_INLINE Words gatherWords(const std::uint8_t* bytes, Words places, std::
     old[lane] = word;
   }
   return old;
+}
+WARPLOOM_INLINE Words permute(Words words, Words indices) {
+  indices %= kChunkLanes;
+  return Words{words[indices[0]], words[indices[1]], words[indices[2]], words[indices[3]]};
 }
 
 #endif

@@ -9,6 +9,8 @@ WARPLOOM_BEGIN_PATH
 namespace warploom::isa::WARPLOOM_PATH {
 namespace {
 
+constexpr unsigned kWholeChunk = (1U << kChunkLanes) - 1;
+
 template <std::size_t... kLane>
 WARPLOOM_INLINE Words laneNumbers(std::index_sequence<kLane...>) {
   return Words{kLane...};
@@ -63,13 +65,40 @@ AddressSurvey survey(const LaneAddresses& from, unsigned elementBytes, std::uint
   return {layout, none(misaligned), none(outside)};
 }
 
-void gather(const std::uint8_t* bytes, const std::uint64_t* addresses, unsigned lanes,
-            LaneMask mask, std::uint32_t* row) {
+// Hosts gather slowly, and the words of neighbouring lanes mostly lie within one vector's reach.
+WARPLOOM_INLINE void loadChunk(const Window& window, Words places, LaneMask mask,
+                               std::uint32_t* row) {
+  const unsigned active = mask & kWholeChunk;
+  const Words distances = places - places[0];
+  if (std::uint64_t{places[0]} + sizeof(Words) > window.size || places[0] % 4 != 0 ||
+      (bitsFromFlags(distances >= sizeof(Words)) & active) != 0) {
+    if (active != 0) store(row, gatherWords(window.bytes, places, active, load(row)));
+    return;
+  }
+  Words near;
+  std::memcpy(&near, window.bytes + places[0], sizeof near);
+  const Words words = permute(near, distances >> 2);
+  store(row, active == kWholeChunk ? words : flagsFromBits(active) ? words : load(row));
+}
+
+WARPLOOM_INLINE void storeChunk(const Window& window, Words places, LaneMask mask, Words words) {
+  const unsigned active = mask & kWholeChunk;
+  if (bitsFromFlags(places - places[0] == laneNumbers(EveryLane{}) * 4) == kWholeChunk &&
+      active == kWholeChunk) {
+    std::memcpy(window.bytes + places[0], &words, sizeof words);
+  } else if (active != 0) {
+    scatterWords(window.bytes, places, active, words);
+  }
+}
+
+void gather(const Window& from, const std::uint64_t* addresses, unsigned lanes, LaneMask mask,
+            std::uint32_t* row) {
+  const Window window = from;
   for (unsigned lane = 0; lane < lanes; lane += kChunkLanes) {
     Wide wide;
     std::memcpy(&wide.first, addresses + lane, sizeof wide.first);
     std::memcpy(&wide.second, addresses + lane + kChunkLanes / 2, sizeof wide.second);
-    store(row + lane, gatherWords(bytes, split(wide).low, mask >> lane, load(row + lane)));
+    loadChunk(window, split(wide).low, mask >> lane, row + lane);
   }
 }
 
@@ -81,7 +110,8 @@ WARPLOOM_INLINE std::uint32_t shiftInto(const Window& window, const LaneAddresse
 // The lower halves wrap, so the upper ones must agree with a lane that is known to be inside.
 WARPLOOM_INLINE bool areInside(const Window& window, const LaneAddresses& operand) {
   const unsigned leader = std::countr_zero(operand.mask);
-  if (operand.of(leader) - window.first >= window.size) return false;
+  const bool mayWrap = operand.isWide || window.first >> 31 != 0;
+  if (mayWrap && operand.of(leader) - window.first >= window.size) return false;
   const std::uint32_t shift = shiftInto(window, operand);
   LaneMask outside = 0;
   for (unsigned lane = 0; lane < operand.lanes; lane += kChunkLanes) {
@@ -99,25 +129,23 @@ WARPLOOM_INLINE bool areInside(const Window& window, const LaneAddresses& operan
   return (outside & operand.mask) == 0;
 }
 
-bool loadWords(const Window& window, const LaneAddresses& from, std::uint32_t* row) {
+bool loadWords(const Window& within, const LaneAddresses& from, std::uint32_t* row) {
+  const Window window = within;
   const LaneAddresses operand = from;
   if (!areInside(window, operand)) return false;
-  const std::uint8_t* bytes = window.bytes;
   const std::uint32_t shift = shiftInto(window, operand);
-  for (unsigned lane = 0; lane < operand.lanes; lane += kChunkLanes) {
-    const Words places = load(operand.base + lane) + shift;
-    store(row + lane, gatherWords(bytes, places, operand.mask >> lane, load(row + lane)));
-  }
+  for (unsigned lane = 0; lane < operand.lanes; lane += kChunkLanes)
+    loadChunk(window, load(operand.base + lane) + shift, operand.mask >> lane, row + lane);
   return true;
 }
 
-bool storeWords(const Window& window, const LaneAddresses& to, const std::uint32_t* row) {
+bool storeWords(const Window& within, const LaneAddresses& to, const std::uint32_t* row) {
+  const Window window = within;
   const LaneAddresses operand = to;
   if (!areInside(window, operand)) return false;
-  std::uint8_t* bytes = window.bytes;
   const std::uint32_t shift = shiftInto(window, operand);
   for (unsigned lane = 0; lane < operand.lanes; lane += kChunkLanes)
-    scatterWords(bytes, load(operand.base + lane) + shift, operand.mask >> lane, load(row + lane));
+    storeChunk(window, load(operand.base + lane) + shift, operand.mask >> lane, load(row + lane));
   return true;
 }
 
