@@ -26,7 +26,7 @@ class Trial {
         operands_.predicate[position] = step.warp.read(operand);
       } else if (operand.kind == OperandKind::Special) {
         operands_.source[position] =
-            isa::readSpecial(static_cast<isa::Special>(operand.value), step.warp, 0, fetched_);
+            isa::readSpecial(static_cast<isa::Special>(operand.value), step.warp, 0, special_);
       } else if (operand.kind == OperandKind::Shared) {
         operands_.source[position] = fetchShared(position);
       }
@@ -94,6 +94,7 @@ class Trial {
   }
 
   isa::Row fetched_;
+  isa::UniformRow special_;
   isa::Row replaced_;
   std::array<isa::Row, 2> result_;
   isa::LaneOperands operands_;

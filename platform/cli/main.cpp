@@ -29,12 +29,13 @@ void print(const std::string& text) {
 
 class CommandLine {
  public:
-  CommandLine() {
+  explicit CommandLine(Arguments arguments) {
     app_.set_version_flag("--version", "warploom " WARPLOOM_VERSION, "Print the version and exit");
     app_.require_subcommand(0, 1);
     app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app_.footer("Try: warploom run examples/matmul.cu");
     addRun();
+    if (!arguments.empty() && arguments.front() == "run") return;  // spares it a millisecond
     addSweep();
     addCompare();
     addOccupancy();
@@ -284,7 +285,7 @@ int main(int argc, char** argv) {
     if (argc > 0 && std::filesystem::path(argv[0]).filename() == "nvcc") {
       arguments.insert(arguments.begin(), "cc");
     }
-    return endLike(CommandLine().execute(arguments));
+    return endLike(CommandLine(arguments).execute(arguments));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "warploom: error: %s\n", error.what());
     return kOwnFailure;

@@ -29,8 +29,7 @@ unsigned Agenda::enrol(Clocked& unit) {
 }
 
 void Agenda::bringForward(unsigned unit, Cycle from, Cycle to) {
-  if (from != kNever) withdraw(unit, from);
-  enter(unit, to);
+  move(unit, from, to);
   if (to >= notifiedFor_) return;
   notifiedFor_ = to;
   edge_.notify(clock_.until(to));
@@ -46,10 +45,12 @@ void Agenda::runEdge() {
   unsigned first = 0;
   for (Wheel& wheel : wheels_) {
     for (std::uint64_t due = std::exchange(wheel[slot], 0); due != 0; due &= due - 1) {
-      Clocked& unit = *units_[first + std::countr_zero(due)];
+      const unsigned number = first + std::countr_zero(due);
+      Clocked& unit = *units_[number];
       unit.scheduled_ = kNever;
       const Cycle wanted = unit.tick(now);
-      unit.wakeAt(clock_.wakesEveryCycle() ? now + 1 : std::max(wanted, now + 1));
+      const Cycle next = clock_.wakesEveryCycle() ? now + 1 : std::max(wanted, now + 1);
+      if (next < unit.scheduled_) move(number, std::exchange(unit.scheduled_, next), next);
       ++ticks_;
     }
     first += kWordBits;
@@ -57,6 +58,11 @@ void Agenda::runEdge() {
 
   notifiedFor_ = nextEdge();
   if (notifiedFor_ != kNever) edge_.notify(clock_.until(notifiedFor_));
+}
+
+[[gnu::always_inline]] inline void Agenda::move(unsigned unit, Cycle from, Cycle to) {
+  if (from != kNever) withdraw(unit, from);
+  enter(unit, to);
 }
 
 inline void Agenda::enter(unsigned unit, Cycle cycle) {
@@ -71,7 +77,7 @@ inline void Agenda::enter(unsigned unit, Cycle cycle) {
 }
 
 // An edge that nobody wants any more must not be run: it would count as activity.
-inline void Agenda::withdraw(unsigned unit, Cycle cycle) {
+void Agenda::withdraw(unsigned unit, Cycle cycle) {
   const unsigned slot = cycle - origin_ < kSlots ? cycle % kSlots : kDistant;
   wheels_[unit / kWordBits][slot] &= ~bitOf(unit);
   if (slot == kDistant) {

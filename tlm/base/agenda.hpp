@@ -36,6 +36,7 @@ class Agenda : public sc_core::sc_module {
   using Wheel = std::array<std::uint64_t, kSlots + 1>;
 
   void runEdge();
+  void move(unsigned unit, Cycle from, Cycle to);
   void enter(unsigned unit, Cycle cycle);
   void withdraw(unsigned unit, Cycle cycle);
   void sortDistant();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <systemc>
@@ -33,7 +34,10 @@ class ClockDomain {
   [[nodiscard]] Cycle now() const { return cycleAt(timeNow()); }
   // The delay from now to an edge that has not passed.
   [[nodiscard]] sc_core::sc_time until(Cycle cycle) const {
-    return sc_core::sc_time::from_value(unitsAt(cycle) - timeNow().value());
+    const std::uint64_t units = unitsAt(cycle) - timeNow().value();
+    sc_core::sc_time& delay = delays_[units % delays_.size()];
+    if (delay.value() != units) delay = sc_core::sc_time::from_value(units);
+    return delay;
   }
   [[nodiscard]] bool wakesEveryCycle() const { return wakeEveryCycle_; }
 
@@ -61,6 +65,8 @@ class ClockDomain {
   Divisor periodDivisor_;
   bool wakeEveryCycle_;
   mutable std::shared_ptr<Agenda> agenda_;
+  // Recent ones, since making an sc_time is a call into the library.
+  mutable std::array<sc_core::sc_time, 128> delays_;
 };
 
 }  // namespace warploom

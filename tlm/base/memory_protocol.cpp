@@ -1,5 +1,6 @@
 #include "tlm/base/memory_protocol.hpp"
 
+#include <boost/endian/conversion.hpp>
 #include <cstring>
 
 #include "tlm/isa/lanes/lanes.hpp"
@@ -11,6 +12,15 @@ unsigned applyAtomics(MemoryRequest& request, MemoryRequest::Bytes& memory) {
   unsigned words = 0;
   for (unsigned at = 0; at < request.bytes; at += size) {
     if (request.enables[at] != MemoryRequest::kEnabled) continue;
+    ++words;
+    if (size == 4) {
+      using boost::endian::load_little_u32;
+      const std::uint32_t old =
+          isa::updateWord(request.atomic, request.type, &memory[at],
+                          load_little_u32(&request.data[at]), load_little_u32(&request.swap[at]));
+      boost::endian::store_little_u32(&request.data[at], old);
+      continue;
+    }
     const auto wordOf = [&](const MemoryRequest::Bytes& bytes) {
       std::uint64_t word = 0;
       std::memcpy(&word, &bytes[at], size);
@@ -21,7 +31,6 @@ unsigned applyAtomics(MemoryRequest& request, MemoryRequest::Bytes& memory) {
                                                   wordOf(request.data), wordOf(request.swap));
     std::memcpy(&memory[at], &result, size);
     std::memcpy(&request.data[at], &old, size);
-    ++words;
   }
   return words;
 }

@@ -25,7 +25,6 @@ class Ring {
     return items_[end_++ & (capacity_ - 1)] = item;
   }
   void pop() { ++first_; }
-  void dropLast() { --end_; }
 
  private:
   [[gnu::cold, gnu::noinline]] void grow() {

@@ -83,6 +83,11 @@ toml::table parseToml(std::string_view text, std::string_view origin) {
   }
 }
 
+bool setsEveryKey(const toml::table& table, Config& config) {
+  return std::ranges::all_of(keysOf(config),
+                             [&](const Key& key) { return table.at_path(key.name).is_value(); });
+}
+
 // Without a base, a file starts from the default preset, so it stays whole as keys are added.
 Config fromText(std::string_view text, std::string_view origin, const Added& policies,
                 unsigned depth) {
@@ -101,7 +106,8 @@ Config fromText(std::string_view text, std::string_view origin, const Added& pol
     }
     config =
         fromSource(base->as_string()->get(), fs::path(origin).parent_path(), policies, depth + 1);
-  } else if (const Preset& first = presets().front(); text.data() != first.toml.data()) {
+  } else if (const Preset& first = presets().front();
+             text.data() != first.toml.data() && !setsEveryKey(table, config)) {
     config = fromText(first.toml, first.name, policies, depth);
   }
   config.policies = policies;

@@ -12,6 +12,7 @@ namespace warploom {
 using ByteMask = __uint128_t;  // a bit for each byte of the block
 
 inline constexpr unsigned kBlockBytes = MemoryRequest::kMaxBytes;
+inline constexpr ByteMask kWholeBlock = ~ByteMask{0};
 
 // `count` is not 0.
 constexpr ByteMask bytesFrom(unsigned first, unsigned count) {
@@ -57,12 +58,20 @@ inline void copyEnabled(std::uint8_t* to, const std::uint8_t* from, const std::u
 struct PartialBlock {
   // In both, the other bytes start at `offset` in the block, as a request's do.
   void take(const MemoryRequest::Bytes& from, unsigned offset, ByteMask mask) {
+    known |= mask;
+    if (mask == kWholeBlock) {
+      data = from;
+      return;
+    }
     forEachRun(mask, [&](unsigned first, unsigned count) {
       std::memcpy(&data[first], &from[first - offset], count);
     });
-    known |= mask;
   }
   void give(MemoryRequest::Bytes& to, unsigned offset, ByteMask mask) const {
+    if ((mask & known) == kWholeBlock) {
+      to = data;
+      return;
+    }
     forEachRun(mask & known, [&](unsigned first, unsigned count) {
       std::memcpy(&to[first - offset], &data[first], count);
     });

@@ -13,6 +13,7 @@ constexpr unsigned kSectorBytes = L2Cache::kSectorBytes;
 
 // Widens to whole sectors.
 ByteMask sectorsOf(ByteMask bytes) {
+  if (bytes == 0 || bytes == kWholeBlock) return bytes;
   ByteMask sectors = 0;
   for (unsigned first = 0; first < kBlockBytes; first += kSectorBytes) {
     const ByteMask sector = bytesFrom(first, kSectorBytes);
@@ -23,7 +24,9 @@ ByteMask sectorsOf(ByteMask bytes) {
 
 unsigned countSectors(ByteMask bytes) {
   unsigned count = 0;
-  for (; bytes != 0; bytes >>= kSectorBytes) count += static_cast<std::uint32_t>(bytes) != 0;
+#pragma GCC unroll 4
+  for (unsigned first = 0; first < kBlockBytes; first += kSectorBytes)
+    count += static_cast<std::uint32_t>(bytes >> first) != 0;
   return count;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -23,7 +24,7 @@ class SectorCache {
 
   // The bytes of the sector that starts at `address`, or nullptr. A hit on the tag is a use.
   const std::uint8_t* find(std::uint64_t address) {
-    const std::optional<unsigned> place = tags_.find(address / lineBytes_);
+    const std::optional<unsigned> place = tags_.find(lineOf(address));
     if (!place || (filled_[*place] & sectorBit(address)) == 0) return nullptr;
     return bytesAt(*place, address);
   }
@@ -33,9 +34,9 @@ class SectorCache {
       filled_.resize(lines_);
       data_.resize(std::size_t{lines_} * lineBytes_);
     }
-    std::optional<unsigned> place = tags_.find(address / lineBytes_);
+    std::optional<unsigned> place = tags_.find(lineOf(address));
     if (!place) {
-      place = tags_.insert(address / lineBytes_);
+      place = tags_.insert(lineOf(address));
       filled_[*place] = 0;
     }
     filled_[*place] |= sectorBit(address);
@@ -49,8 +50,11 @@ class SectorCache {
   }
 
  private:
+  [[nodiscard]] std::uint64_t lineOf(std::uint64_t address) const {
+    return address >> std::countr_zero(lineBytes_);
+  }
   [[nodiscard]] std::uint64_t sectorBit(std::uint64_t address) const {
-    return std::uint64_t{1} << (address & (lineBytes_ - 1)) / sectorBytes_;
+    return std::uint64_t{1} << ((address & (lineBytes_ - 1)) >> std::countr_zero(sectorBytes_));
   }
   std::uint8_t* bytesAt(unsigned place, std::uint64_t address) {
     return &data_[std::size_t{place} * lineBytes_ + (address & (lineBytes_ - 1))];

@@ -101,6 +101,13 @@ class MulticastBanks {
   bool fitsBanks_;  // no two of its elements are in one bank
 };
 
+// Words, of which no two differing ones can be in one bank.
+bool takesOnePass(const isa::Access& access, unsigned banks) {
+  return access.layout != Layout::Unknown && isa::bytesOf(access.type) == 4 &&
+         access.opcode != isa::Opcode::Atom && access.mask != 0 && banks >= access.lanes &&
+         banks * 4 >= isa::kNearBytes;
+}
+
 BankPasses sumOverGroups(const isa::Access& access, const MulticastBanks& banks, unsigned group) {
   unsigned passes = 0;
   unsigned groups = 0;
@@ -132,6 +139,7 @@ BankPasses countBankPasses(const isa::Access& access, unsigned banks) {
 }
 
 BankPasses countMulticastPasses(const isa::Access& access, unsigned banks) {
+  if (takesOnePass(access, banks)) return {1, 0};
   const MulticastBanks view(access, banks);
   const unsigned width = view.width();
   if (isa::bytesOf(access.type) < 16) return sumOverGroups(access, view, width);
@@ -147,6 +155,7 @@ BankPasses countMulticastPasses(const isa::Access& access, unsigned banks) {
 }
 
 BankPasses countPhasePasses(const isa::Access& access, unsigned banks) {
+  if (takesOnePass(access, banks)) return {1, 0};
   const MulticastBanks view(access, banks);
   const bool joinsGroups = isa::bytesOf(access.type) > 4 && access.opcode == isa::Opcode::Ld &&
                            (pairsUp(access, 1) || pairsUp(access, 2));

@@ -138,8 +138,15 @@ class ByLines final : public Coalescer {
     const unsigned sectorShift = isa::lowestBit(sectorBytes);
     boost::container::static_vector<Line, isa::kMaxLanes> lines;
     std::array<std::uint64_t, 4> seen{};  // a filter, which spares most new lines the search
-    for (const unsigned lane : BitsOf(lanes)) {
-      const std::uint64_t address = alignDown(access.address[lane], kLargest);
+    while (lanes != 0) {
+      // Neighbours mostly share a sector, and go together.
+      const std::uint64_t leader = access.address[isa::lowestBit(lanes)];
+      const LaneMask before = lanes;
+      do {
+        lanes &= lanes - 1;
+      } while (lanes != 0 && (access.address[isa::lowestBit(lanes)] ^ leader) < sectorBytes);
+
+      const std::uint64_t address = alignDown(leader, kLargest);
       const auto hash = static_cast<std::uint8_t>(address * kGoldenRatio >> 56);
       auto line = (seen[hash / 64] & isa::bit(hash % 64)) == 0
                       ? lines.rend()
@@ -150,7 +157,7 @@ class ByLines final : public Coalescer {
         line = lines.rbegin();
         seen[hash / 64] |= isa::bit(hash % 64);
       }
-      line->lanesOfSector[access.address[lane] % kLargest >> sectorShift] |= isa::bit(lane);
+      line->lanesOfSector[leader % kLargest >> sectorShift] |= before & ~lanes;
     }
     for (const Line& line : lines) {
       bool continuesRun = false;

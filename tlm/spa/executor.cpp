@@ -90,29 +90,23 @@ bool Executor::readConstantOperand(const Decoded& decoded, isa::Warp& warp, isa:
   return true;
 }
 
-Executor::Calculation Executor::calculate(const Issue& issue, const ConstantOperand& constant) {
+Executor::Calculation Executor::calculate(const Issue& issue, const ConstantOperand* constant) {
   const auto& [decoded, warp, mask, now, operandDelay] = issue;
   Dispatcher::Units& units = dispatcher_.unitsOf(warp);
   WarpOperation& operation = dispatcher_.newOperation(Purpose::Instruction, warp, &decoded, now);
-  isa::gatherOperands(decoded, warp, mask, now, special_, operation.operands);
+  isa::gatherOperands(decoded, warp, mask, now, operation.operands);
   operation.operandDelay = operandDelay;
 
   // Operands that arrive slowly hold the unit for longer.
   Occupation extension{0, Counter::CyclesSpBusy};
   if (decoded.constantSource != Decoded::kAbsent) {
-    operation.operands.source[decoded.constantSource] = constant.row.words.data();
-    operation.operandDelay += constant.delay;
-    if (constant.serialCycles != 0)
-      extension = {constant.serialCycles, Counter::CyclesConstantBusy};
+    operation.operands.source[decoded.constantSource] = constant->row.words.data();
+    operation.operandDelay += constant->delay;
+    if (constant->serialCycles != 0)
+      extension = {constant->serialCycles, Counter::CyclesConstantBusy};
   }
   if (readsFreeArgument(decoded)) {
-    operation.operands.source[decoded.sharedSource] = shared_.words.data();
-    if (mask != 0 && !isa::readSharedSource(decoded, warp, mask, shared_) &&
-        isResolved(accesses_.resolveOperand(decoded, decoded.sharedSource, warp, mask,
-                                            shared_.words.data()),
-                   warp)) {
-      isa::performShared(accesses_.all().front(), *warp.block);
-    }
+    operation.operands.source[decoded.sharedSource] = readFreeArgument(issue);
   } else if (decoded.sharedSource != Decoded::kAbsent) {
     operation.operands.source[decoded.sharedSource] = shared_.words.data();
     const unsigned conflictCycles = readSharedOperand(decoded, warp, mask, now);
@@ -146,6 +140,16 @@ Executor::Calculation Executor::calculate(const Issue& issue, const ConstantOper
   isa::writePredicate(decoded, warp, operation.operands);
   dispatcher_.recycle(operation);
   return {resultAt, false};
+}
+
+const std::uint32_t* Executor::readFreeArgument(const Issue& issue) {
+  const auto& [decoded, warp, mask, now, operandDelay] = issue;
+  if (const std::uint32_t* row = isa::readSharedSource(decoded, warp, mask, shared_)) return row;
+  std::uint32_t* row = shared_.words.data();
+  if (mask != 0 &&
+      isResolved(accesses_.resolveOperand(decoded, decoded.sharedSource, warp, mask, row), warp))
+    isa::performShared(accesses_.all().front(), *warp.block);
+  return row;
 }
 
 // Returns the cycles that bank conflicts add.

@@ -28,7 +28,8 @@ class Executor {
 
   using Issue = Extension::Issue;  // here its mask may be empty
 
-  Calculation calculate(const Issue& issue, const ConstantOperand& constant);
+  // `constant` may be null if it has no such operand.
+  Calculation calculate(const Issue& issue, const ConstantOperand* constant);
   // The wait for the result. If it is open-ended, the dispatcher brings the answer.
   Wait access(const Issue& issue);
   void control(const Issue& issue);
@@ -48,6 +49,7 @@ class Executor {
   [[nodiscard]] bool mayUseSfu(const isa::Decoded& decoded) const;
   [[nodiscard]] bool controlHoldsSp(const isa::Decoded& decoded) const;
   [[nodiscard]] bool reducesRange(const isa::Decoded& decoded) const;
+  const std::uint32_t* readFreeArgument(const Issue& issue);
   unsigned readSharedOperand(const isa::Decoded& decoded, isa::Warp& warp, isa::LaneMask mask,
                              Cycle now);
   Wait accessCluster(const Issue& issue);
@@ -57,7 +59,6 @@ class Executor {
                std::span<const isa::Access> accesses);
   bool isResolved(isa::FaultKind outcome, const isa::Warp& warp);
 
-  isa::Row special_;
   isa::Row shared_;
   const Config& config_;
   SmState& state_;

@@ -42,16 +42,15 @@ void IssueQueue::remove(unsigned slot) {
 
 isa::WarpMask IssueQueue::eligible(Cycle now, const Occupations& occupations) {
   promote(now);
-  isa::WarpMask warps = ready_;
-  if (warps == 0) return 0;
-  for (const unsigned resource : isa::BitsOf(needed_)) {
-    warps &= occupations[resource].until > now ? ~needing_[resource] : warps;
-  }
-  return warps;
+  if (ready_ == 0) return 0;
+  isa::WarpMask held = 0;
+#pragma GCC unroll 16
+  for (unsigned resource = 0; resource < kResources; ++resource)
+    held |= needing_[resource] & -isa::WarpMask{now < occupations[resource].until};
+  return ready_ & ~held;
 }
 
-Occupation IssueQueue::stall(Cycle now, const Occupations& occupations) {
-  if (eligible(now, occupations) != 0) return {now, Counter::CyclesIssuing};
+Occupation IssueQueue::stall(Cycle now, const Occupations& occupations) const {
   if (ready_ == 0 && onForecast_ != 0) return forecastStall(now);
   if (ready_ == 0 && timed_ == 0) return {kNever, blockedCause()};
 
@@ -68,11 +67,10 @@ Occupation IssueQueue::stall(Cycle now, const Occupations& occupations) {
 
 inline void IssueQueue::promote(Cycle now) {
   while (soonest_.until() <= now) {
-    const isa::WarpMask warp = isa::bit(order_.front());
-    order_.pop();
+    const isa::WarpMask warp = isa::bit(inOrder(first_++));
     ready_ |= warp;
     timed_ &= ~warp;
-    soonest_ = timed_ != 0 ? entries_.waits[order_.front()] : kNoWait;
+    soonest_ = timed_ != 0 ? entries_.waits[inOrder(first_)] : kNoWait;
   }
 }
 
@@ -80,19 +78,18 @@ inline void IssueQueue::promote(Cycle now) {
 inline void IssueQueue::insertTimed(unsigned slot, Wait wait) {
   timed_ |= isa::bit(slot);
   soonest_ = std::min(soonest_, wait);
-  unsigned place = order_.size();
-  order_.push(slot);
-  for (; place != 0 && entries_.waits[order_[place - 1]] > wait; --place)
-    std::swap(order_[place], order_[place - 1]);
+  unsigned place = end_++;
+  for (; place != first_ && entries_.waits[inOrder(place - 1)] > wait; --place)
+    inOrder(place) = inOrder(place - 1);
+  inOrder(place) = slot;
 }
 
 void IssueQueue::removeTimed(unsigned slot) {
   timed_ &= ~isa::bit(slot);
-  unsigned place = 0;
-  while (order_[place] != slot) ++place;
-  for (; place + 1 < order_.size(); ++place) order_[place] = order_[place + 1];
-  order_.dropLast();
-  soonest_ = timed_ != 0 ? entries_.waits[order_.front()] : kNoWait;
+  unsigned place = first_;
+  while (inOrder(place) != slot) ++place;
+  for (--end_; place != end_; ++place) inOrder(place) = inOrder(place + 1);
+  soonest_ = timed_ != 0 ? entries_.waits[inOrder(first_)] : kNoWait;
 }
 
 Occupation IssueQueue::forecastStall(Cycle now) const {

@@ -3,7 +3,6 @@
 #include <array>
 #include <limits>
 
-#include "tlm/base/ring.hpp"
 #include "tlm/spa/scoreboard.hpp"
 
 namespace warploom {
@@ -57,10 +56,11 @@ class IssueQueue {
 
   // `now` never decreases from one of these calls to the next.
   isa::WarpMask eligible(Cycle now, const Occupations& occupations);
-  // Why nothing issues at `now`, and until when that reason holds at least.
-  Occupation stall(Cycle now, const Occupations& occupations);
+  // After it has found none: why, and until when that reason holds at least.
+  [[nodiscard]] Occupation stall(Cycle now, const Occupations& occupations) const;
 
  private:
+  std::uint16_t& inOrder(unsigned place) { return order_[place % order_.size()]; }
   void promote(Cycle now);
   void insertTimed(unsigned slot, Wait wait);
   void removeTimed(unsigned slot);
@@ -74,7 +74,9 @@ class IssueQueue {
   isa::WarpMask blocked_ = 0;
   isa::WarpMask onForecast_ = 0;               // some of the blocked
   Wait soonest_{kNever, Counter::CyclesIdle};  // of the timed warps
-  Ring<std::uint8_t> order_;                   // their slots, the soonest first
+  unsigned first_ = 0;
+  unsigned end_ = 0;
+  std::array<std::uint16_t, Entries::kSlots> order_{};  // a ring of their slots, the soonest first
   std::array<isa::WarpMask, kResources> needing_{};
 };
 

@@ -13,9 +13,13 @@ using Purpose = WarpOperation::Purpose;
 
 namespace {
 
+// Roughly how many SMs' schedulers stay in the host's caches from one edge to the next.
+constexpr unsigned kSmsInHostCache = 32;
+
 template <unsigned kLines>
 void prefetch(const void* first) {
   constexpr unsigned kLineBytes = 64;
+#pragma GCC unroll 8
   for (unsigned line = 0; line < kLines; ++line)
     __builtin_prefetch(static_cast<const char*>(first) + line * kLineBytes);
 }
@@ -31,7 +35,8 @@ Pipeline::Pipeline(const Config& config, SmState& state, Dispatcher& dispatcher,
       l1_(l1),
       executor_(config, state, dispatcher),
       issuesInTurn_(config.sm.mulOnSfu &&
-                    config.sm.warpSize > config.sm.lanesOfAnArray() * config.sm.issueInterval) {
+                    config.sm.warpSize > config.sm.lanesOfAnArray() * config.sm.issueInterval),
+      prefetchesSchedulers_(config.smCount() > kSmsInHostCache) {
   for (Dispatcher::Units& units : dispatcher.units()) {
     isa::WarpMask slots = 0;
     for (unsigned slot = 0; slot < config.sm.warps; ++slot) {
@@ -66,14 +71,16 @@ void Pipeline::start(Warp& warp, Cycle now) {
 
 // Whoever has taken a unit that they share is the last to choose next time.
 void Pipeline::issue(Cycle now) {
-  for (const auto& scheduler : schedulers_) prefetch<6>(scheduler.get());
-  for (const Dispatcher::Units& units : dispatcher_.units()) prefetch<5>(&units);
+  if (prefetchesSchedulers_) {
+    for (const auto& scheduler : schedulers_) prefetch<6>(scheduler.get());
+    for (const Dispatcher::Units& units : dispatcher_.units()) prefetch<5>(&units);
+  }
   unsigned index = firstScheduler_;
   for (std::size_t turns = schedulers_.size(); turns > 0; --turns) {
     Scheduler& scheduler = *schedulers_[index];
     index = index + 1 == schedulers_.size() ? 0 : index + 1;
     if (now < scheduler.nextIssueAt || !scheduler.needsALook(now)) continue;
-    const isa::WarpMask eligible = scheduler.queue.eligible(now, scheduler.units.occupations);
+    const isa::WarpMask eligible = scheduler.eligible(now);
     if (eligible == 0) continue;
     const std::uint64_t sharedBookings = dispatcher_.sharedBookings();
     issueFrom(scheduler, eligible, now);
@@ -109,13 +116,10 @@ Cycle Pipeline::endCycle(Cycle now) {
   for (const auto& each : schedulers_) {
     Scheduler& scheduler = *each;
     if (scheduler.needsALook(now)) {
-      const Occupation stall =
-          scheduler.queue.stall(std::max(now, scheduler.nextIssueAt), scheduler.units.occupations);
+      const Occupation stall = scheduler.lookAhead(std::max(now, scheduler.nextIssueAt));
       scheduler.account.settle(now, state_.counters);
       scheduler.account.describe(scheduler.nextIssueAt, stall.cause,
                                  isa::countBits(state_.residents.running() & scheduler.slots));
-      scheduler.stalledUntil = stall.until;
-      scheduler.units.haveChanged = false;
     }
     next = std::min(next, scheduler.stalledUntil);
   }
@@ -204,12 +208,7 @@ void Pipeline::execute(Warp& warp, Cycle now) {
   const isa::LaneMask mask = isa::guardedLanes(decoded, warp);
 
   // A constant miss spends the issue slot, and the instruction issues again with its operand.
-  if (decoded.constantSource != Decoded::kAbsent && !std::exchange(slot.holdsConstant, false) &&
-      !executor_.readConstantOperand(decoded, warp, mask, now, slot.constant)) {
-    slot.awaitsConstant = true;
-    ++slot.lateReads;
-    return;
-  }
+  if (decoded.constantSource != Decoded::kAbsent && !hasConstantOperand(warp, mask, now)) return;
 
   const bool isAsync = decoded.unit == isa::Unit::Async;
   if (isAsync && suspends({decoded, warp, mask, now, 0})) return;
@@ -231,6 +230,18 @@ void Pipeline::execute(Warp& warp, Cycle now) {
   if (isAsync) wakeSleepers(now);
 }
 
+bool Pipeline::hasConstantOperand(Warp& warp, isa::LaneMask mask, Cycle now) {
+  Slot& slot = slots_[warp.slot];
+  if (!slot.constant) slot.constant = std::make_unique<Executor::ConstantOperand>();
+  if (std::exchange(slot.holdsConstant, false) ||
+      executor_.readConstantOperand(*slot.next, warp, mask, now, *slot.constant)) {
+    return true;
+  }
+  slot.awaitsConstant = true;
+  ++slot.lateReads;
+  return false;
+}
+
 // Returns what that adds to the instruction's latency.
 unsigned Pipeline::collectOperands(const Decoded& decoded, const Warp& warp, Cycle now) {
   if (config_.collectors == 0) return 0;
@@ -245,7 +256,7 @@ unsigned Pipeline::collectOperands(const Decoded& decoded, const Warp& warp, Cyc
 void Pipeline::calculate(const Executor::Issue& issue) {
   const Decoded& decoded = issue.decoded;
   Slot& slot = slots_[issue.warp.slot];
-  const auto [resultAt, isForecast] = executor_.calculate(issue, slot.constant);
+  const auto [resultAt, isForecast] = executor_.calculate(issue, slot.constant.get());
   slot.scoreboard.record(decoded, {resultAt, Counter::CyclesDependency});
   if (isForecast) {
     slot.scoreboard.markForecast(decoded, true);

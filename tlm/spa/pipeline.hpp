@@ -48,7 +48,7 @@ class Pipeline {
 
  private:
   // What every instruction needs comes first.
-  struct Slot {
+  struct alignas(64) Slot {
     const isa::Decoded* next = nullptr;
     const isa::Decoded* await = nullptr;  // that it is held at
     Wait notBefore;
@@ -64,7 +64,7 @@ class Pipeline {
     isa::Pc fetchingPc = 0;
     Scoreboard scoreboard;
     isa::Program::FetchBuffer fetchBuffer{};
-    Executor::ConstantOperand constant;
+    std::unique_ptr<Executor::ConstantOperand> constant;  // large, and most kernels have none
 
     [[nodiscard]] bool holds(isa::Pc pc) const {
       const isa::Pc group = pc / isa::Program::kFetchWords;
@@ -88,6 +88,7 @@ class Pipeline {
   void prefetchAfter(isa::Warp& warp, isa::Pc pc, Cycle now);
   static void finishFetch(Slot& slot, isa::Program& program);
   void execute(isa::Warp& warp, Cycle now);
+  bool hasConstantOperand(isa::Warp& warp, isa::LaneMask mask, Cycle now);
   unsigned collectOperands(const isa::Decoded& decoded, const isa::Warp& warp, Cycle now);
   void calculate(const Executor::Issue& issue);
   void access(const Executor::Issue& issue);
@@ -110,6 +111,7 @@ class Pipeline {
   // Another issue follows while the SPs are busy, so a multiply can leave them to work that has no
   // other unit, and take the SFUs then.
   bool issuesInTurn_;
+  bool prefetchesSchedulers_;
   std::vector<Slot> slots_;
   isa::Access fetchAccess_;
   isa::Program::FetchBuffer prefetched_{};  // never read

@@ -10,6 +10,7 @@ constexpr unsigned kHalfWarp = 16;
 
 // The addresses beyond the first in each half-warp.
 unsigned countReplays(const isa::Access& access) {
+  if (access.layout == isa::Layout::Uniform) return 0;
   unsigned replays = 0;
   for (unsigned first = 0; first < access.lanes; first += kHalfWarp) {
     isa::LaneMask left = access.mask & (isa::firstLanes(kHalfWarp) << first);
@@ -22,6 +23,19 @@ unsigned countReplays(const isa::Access& access) {
     }
   }
   return replays;
+}
+
+// `bytes` are those from the address `first` on.
+void readLine(const isa::Access& access, isa::LaneMask lanes, std::uint64_t first,
+              const std::uint8_t* bytes) {
+  if (access.layout == isa::Layout::Uniform && isa::bytesOf(access.type) == 4 &&
+      lanes == isa::firstLanes(access.lanes)) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, bytes + (access.address[0] - first), sizeof word);
+    isa::rowMoves().fill(access.result, word, access.lanes);
+    return;
+  }
+  isa::loadLanes(access, lanes, [=](std::uint64_t address) { return bytes + (address - first); });
 }
 
 }  // namespace
@@ -83,10 +97,7 @@ isa::LaneMask ReadOnlyCache::serveHits(const isa::Access& access) {
     const isa::LaneMask lanes = lanesIn(access, line);
     left &= ~lanes;
     if (const std::optional<unsigned> place = tags_.find(line)) {
-      const std::uint8_t* bytes = data_.at(*place);
-      isa::loadLanes(access, lanes, [&](std::uint64_t address) {
-        return bytes + (address - (line << lineShift_));
-      });
+      readLine(access, lanes, line << lineShift_, data_.at(*place));
     } else {
       missing |= lanes;
     }
@@ -95,9 +106,14 @@ isa::LaneMask ReadOnlyCache::serveHits(const isa::Access& access) {
 }
 
 isa::LaneMask ReadOnlyCache::lanesIn(const isa::Access& access, std::uint64_t line) const {
+  const auto isInside = [&](unsigned lane) { return access.address[lane] >> lineShift_ == line; };
+  const bool neverFalls =
+      access.layout == isa::Layout::Uniform || access.layout == isa::Layout::UnitStride;
+  if (neverFalls && isInside(isa::lowestBit(access.mask)) && isInside(std::bit_width(access.mask) - 1))
+    return access.mask;
   isa::LaneMask lanes = 0;
   for (const unsigned lane : isa::BitsOf(access.mask)) {
-    if (access.address[lane] >> lineShift_ == line) lanes |= isa::bit(lane);
+    if (isInside(lane)) lanes |= isa::bit(lane);
   }
   return lanes;
 }
@@ -156,9 +172,7 @@ void ReadOnlyCache::completeFill(const Fill& fill, Cycle now) {
     if (lanes == 0) continue;
     if (arrived) {
       // Not by a look-up, which the replacement policy would take for a second use.
-      isa::loadLanes(miss.access, lanes, [&](std::uint64_t address) {
-        return fill.data.data() + (address - (fill.line << lineShift_));
-      });
+      readLine(miss.access, lanes, fill.line << lineShift_, fill.data.data());
     } else {
       miss.operation->fail(miss.access, fill.fault, isa::lowestBit(lanes));
     }

@@ -21,10 +21,26 @@ struct Scheduler {
     return units.haveChanged || stalledUntil <= now;
   }
 
+  // Why nothing issues at `cycle`, as things stand.
+  Occupation lookAhead(Cycle cycle) {
+    foreseen = queue.eligible(cycle, units.occupations);
+    const Occupation stall = foreseen != 0 ? Occupation{cycle, Counter::CyclesIssuing}
+                                           : queue.stall(cycle, units.occupations);
+    stalledUntil = stall.until;
+    units.haveChanged = false;
+    return stall;
+  }
+
+  isa::WarpMask eligible(Cycle now) {
+    const bool isAsForeseen = foreseen != 0 && stalledUntil == now && !units.haveChanged;
+    return isAsForeseen ? foreseen : queue.eligible(now, units.occupations);
+  }
+
   const isa::WarpMask slots;
   Dispatcher::Units& units;
   Cycle nextIssueAt = 0;
   Cycle stalledUntil = kNever;  // unless its warps or its units change
+  isa::WarpMask foreseen = 0;   // to be eligible then, if any
   IssueQueue queue;
   WarpPicker picker;
   OperandCollectors collectors;

@@ -91,12 +91,15 @@ void TextureL1::fill(MemoryRequest& response) {
 
 void TextureL1::deliver(const Need& need, const std::uint8_t* bytes) {
   const std::span<const isa::Access> taps = need.client->fetch.taps();
-  for (std::uint64_t left = need.texels; left != 0;) {
-    const unsigned firstTexel = isa::firstLaneOfQuad(isa::lowestBit(left));
-    const isa::LaneMask lanes = left >> firstTexel & isa::firstLanes(kQuadLanes);
-    isa::loadLanes(taps[firstTexel / kQuadLanes], lanes << need.firstLane,
-                   [&](std::uint64_t address) { return bytes + (address - need.line); });
-    left &= ~(lanes << firstTexel);
+  const auto locate = [&](std::uint64_t address) { return bytes + (address - need.line); };
+  for (const unsigned texel : isa::BitsOf(need.texels)) {
+    const isa::Access& tap = taps[texel / kQuadLanes];
+    const unsigned lane = need.firstLane + texel % kQuadLanes;
+    if (tap.type == isa::Type::U32) {
+      std::memcpy(&tap.result[lane], locate(tap.address[lane]), 4);
+    } else {
+      isa::loadLanes(tap, isa::bit(lane), locate);
+    }
   }
 }
 

@@ -30,15 +30,12 @@ TEST(Ring, KeepsItsOrderAsItWrapsAndGrows) {
   std::deque<unsigned> expected;
   std::mt19937 random(1);
   for (unsigned step = 0; step < 2000; ++step) {
-    if (const unsigned choice = random() % 7; expected.empty() || choice < 4) {
+    if (expected.empty() || random() % 7 < 4) {
       ring.push(step);
       expected.push_back(step);
-    } else if (choice < 6) {
+    } else {
       ring.pop();
       expected.pop_front();
-    } else {
-      ring.dropLast();
-      expected.pop_back();
     }
     ASSERT_EQ(ring.size(), expected.size());
     for (unsigned index = 0; index < ring.size(); ++index) ASSERT_EQ(ring[index], expected[index]);

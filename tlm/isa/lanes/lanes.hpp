@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "tlm/isa/instruction.hpp"
@@ -44,5 +45,16 @@ LaneFunction laneFunction(const Instruction& instruction,
 // What an Atom leaves in memory that held `old`. Narrow values are zero-extended.
 std::uint64_t applyAtomic(Atomic operation, Type type, std::uint64_t old, std::uint64_t b,
                           std::uint64_t c);
+
+// Applies that to 32 bits of memory, and returns what they held.
+inline std::uint32_t updateWord(Atomic operation, Type type, std::uint8_t* bytes, std::uint32_t b,
+                                std::uint32_t c) {
+  std::uint32_t old = 0;
+  std::memcpy(&old, bytes, sizeof old);
+  const bool counts = operation == Atomic::Add && (type == Type::U32 || type == Type::S32);
+  const std::uint32_t updated = counts ? old + b : applyAtomic(operation, type, old, b, c);
+  std::memcpy(bytes, &updated, sizeof updated);
+  return old;
+}
 
 }  // namespace warploom::isa

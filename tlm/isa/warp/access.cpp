@@ -124,7 +124,8 @@ FaultKind Accesses::confineToCluster(Access& access, const Block& block) {
 
 FaultKind Accesses::checkRange(const Access& access, std::uint64_t bytes, FaultKind kind) {
   const unsigned size = bytesOf(access.type);
-  for (const unsigned lane : BitsOf(access.mask)) {
+  const LaneMask distinct = access.layout == Layout::Uniform ? access.mask & -access.mask : access.mask;
+  for (const unsigned lane : BitsOf(distinct)) {
     if (access.address[lane] + size > bytes) return fail(access, kind, lane);
   }
   return FaultKind::None;
@@ -156,6 +157,11 @@ FaultKind Accesses::fail(const Access& access, FaultKind kind, unsigned lane) {
 
 void updateAtomically(const Access& access, unsigned lane, std::uint8_t* bytes) {
   const unsigned size = bytesOf(access.type);
+  if (size == 4) {
+    access.result[lane] =
+        updateWord(access.atomic, access.type, bytes, access.data[lane], access.swap[lane]);
+    return;
+  }
   std::uint64_t old = 0;
   std::memcpy(&old, bytes, size);
   const std::uint64_t updated =

@@ -2,8 +2,8 @@
 
 #include <boost/container/static_vector.hpp>
 
-#include "tlm/isa/lanes/row_moves.hpp"
 #include "tlm/isa/table.hpp"
+#include "tlm/isa/warp/uniform_row.hpp"
 #include "tlm/isa/warp/warp.hpp"
 
 namespace warploom::isa {
@@ -32,6 +32,9 @@ struct Decoded {
   Instruction instruction;
   LaneFunction function = nullptr;
   std::array<Source, 3> sources{};
+  // For its special source, and for a memory source of arithmetic that has no base register.
+  UniformRow* specialRow = nullptr;
+  UniformRow* memoryRow = nullptr;
   std::uint32_t resultOffset = 0;
   Pc pc = 0;
   Pc next = 0;

@@ -46,8 +46,11 @@ Plain plainnessOf(const Decoded& decoded) {
   if (instruction.opcode == Opcode::Bra) return Plain::Branch;
   if (decoded.polls || decoded.meets || decoded.readsClock) return Plain::No;
   if (decoded.isArithmetic()) {
-    const bool isPlain = decoded.constantSource == Decoded::kAbsent &&
-                         decoded.fp64Operations == 0 && instruction.opcode != Opcode::Ipa;
+    const bool hasPlainSources =
+        decoded.constantSource == Decoded::kAbsent ||
+        (decoded.sharedSource == Decoded::kAbsent && decoded.memoryRow != nullptr);
+    const bool isPlain =
+        hasPlainSources && decoded.fp64Operations == 0 && instruction.opcode != Opcode::Ipa;
     return isPlain ? Plain::Arithmetic : Plain::No;
   }
   const bool moves = instruction.opcode == Opcode::Ld || instruction.opcode == Opcode::St;
@@ -118,6 +121,7 @@ bool Decoder::bindSource(const Kernel& kernel, Decoded& decoded, unsigned positi
     addPredicate(decoded.readsAndWrites, operand);
   } else if (operand.kind == OperandKind::Special) {
     decoded.specialSource = position;
+    decoded.specialRow = &uniformRows_.emplace_back();
     decoded.readsClock =
         operand == special(Special::ClockLow) || operand == special(Special::ClockHigh);
   } else if (operand.kind == OperandKind::Immediate) {
@@ -133,6 +137,8 @@ bool Decoder::bindSource(const Kernel& kernel, Decoded& decoded, unsigned positi
                                operand.value - kParameterOffset < kernel.parameterBytes &&
                                (decoded.isArithmetic() || decoded.instruction.opcode == Opcode::Ld);
       source.fixed = spread(0, 0);
+      if (decoded.isArithmetic() && operand.isMemory())
+        decoded.memoryRow = &uniformRows_.emplace_back();
       return true;
     }
     source.offset = (kWidestOperand + operand.index) * lanes_;

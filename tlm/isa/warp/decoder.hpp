@@ -47,6 +47,7 @@ class Decoder {
   std::unordered_map<Key, const Decoded*, Hash> known_;
   std::deque<Decoded> instructions_;
   std::unordered_map<std::uint64_t, Rows> immediates_;
+  std::deque<UniformRow> uniformRows_;
 };
 
 }  // namespace warploom::isa

@@ -17,9 +17,8 @@ void exchangeBetweenPaths(std::span<const Participant> participants, Warp& warp)
   Row results;
   LaneOperands all{.result = results.words.data(), .lanes = warp.lanes};
   for (const auto [instruction, lanes] : participants) {
-    Row special;
     LaneOperands own;
-    gatherOperands(*instruction, warp, lanes, 0, special, own);
+    gatherOperands(*instruction, warp, lanes, 0, own);
     for (std::size_t position = 0; position < sources.size(); ++position) {
       for (const unsigned lane : BitsOf(lanes))
         sources[position].words[lane] = own.source[position][lane];

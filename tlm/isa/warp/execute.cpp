@@ -12,6 +12,12 @@ namespace {
 // More than the largest local memory has frames for: only hand-written code gets this far.
 constexpr std::size_t kDeepestCall = 1U << 18;
 
+constexpr Row kLaneNumbers = [] {
+  Row row;
+  std::iota(row.words.begin(), row.words.end(), 0);
+  return row;
+}();
+
 // In the order of ClusterByte.
 std::uint32_t clusterBytes(const Block& block, std::uint32_t Dim3::* axis) {
   const Dim3& size = block.launch->cluster;
@@ -118,14 +124,10 @@ Control dispatch(const Instruction& instruction, Warp& warp, LaneMask mask,
 }  // namespace
 
 const std::uint32_t* readSpecial(Special which, const Warp& warp, std::uint64_t clock,
-                                 Row& scratch) {
+                                 UniformRow& scratch) {
   if (which <= Special::ThreadZ) return warp.threadIndex[static_cast<unsigned>(which)];
-  if (which == Special::Lane) {
-    std::iota(scratch.words.begin(), scratch.words.end(), 0);
-  } else {
-    rowMoves().fill(scratch.words.data(), uniformValue(which, warp, clock), warp.lanes);
-  }
-  return scratch.words.data();
+  if (which == Special::Lane) return kLaneNumbers.words.data();
+  return scratch.of(uniformValue(which, warp, clock));
 }
 
 Control executeControl(const Decoded& decoded, Warp& warp, LaneMask mask,

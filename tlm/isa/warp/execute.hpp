@@ -45,11 +45,11 @@ inline bool hasMet(const Decoded& decoded, Warp& warp) {
 
 // `scratch` holds the values if they lie nowhere else.
 const std::uint32_t* readSpecial(Special which, const Warp& warp, std::uint64_t clock,
-                                 Row& scratch);
+                                 UniformRow& scratch);
 
 // Sets everything but the sources that come from shared or constant memory.
 inline void gatherOperands(const Decoded& decoded, Warp& warp, LaneMask mask, std::uint64_t clock,
-                           Row& scratch, LaneOperands& operands) {
+                           LaneOperands& operands) {
   const Instruction& instruction = decoded.instruction;
   operands.source = {decoded.sources[0].in(warp), decoded.sources[1].in(warp),
                      decoded.sources[2].in(warp)};
@@ -58,7 +58,7 @@ inline void gatherOperands(const Decoded& decoded, Warp& warp, LaneMask mask, st
   }
   if (decoded.specialSource != Decoded::kAbsent) {
     const auto which = static_cast<Special>(instruction.src[decoded.specialSource].value);
-    operands.source[decoded.specialSource] = readSpecial(which, warp, clock, scratch);
+    operands.source[decoded.specialSource] = readSpecial(which, warp, clock, *decoded.specialRow);
   }
   operands.result = decoded.resultIn(warp);
   operands.mask = mask;

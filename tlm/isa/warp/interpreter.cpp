@@ -100,7 +100,7 @@ bool Interpreter::fetchGroup(Program& program, Pc pc) {
 
 bool Interpreter::calculate(const Decoded& decoded, Warp& warp, LaneMask mask,
                             std::uint64_t clock) {
-  gatherOperands(decoded, warp, mask, clock, special_, operands_);
+  gatherOperands(decoded, warp, mask, clock, operands_);
   if (!readOperand(decoded, decoded.sharedSource, warp, shared_) ||
       !readOperand(decoded, decoded.constantSource, warp, constant_)) {
     return false;

@@ -45,10 +45,10 @@ class Interpreter {
 
   // In interpreter_plain.cpp. The first returns how many instructions it has executed.
   unsigned runPlain(Warp& warp, unsigned most);
+  const std::uint32_t* readConstantSource(const Decoded& decoded, const Launch& launch);
   bool calculatePlainly(const Decoded& decoded, Warp& warp, LaneMask mask);
   bool moveGlobalWords(const Decoded& decoded, Warp& warp, LaneMask mask);
 
-  Row special_;
   Row shared_;
   Row constant_;
   Residents& residents_;

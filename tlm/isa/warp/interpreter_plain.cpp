@@ -5,11 +5,23 @@
 
 namespace warploom::isa {
 
-inline bool Interpreter::calculatePlainly(const Decoded& decoded, Warp& warp, LaneMask mask) {
-  gatherOperands(decoded, warp, mask, 0, special_, operands_);
+const std::uint32_t* Interpreter::readConstantSource(const Decoded& decoded, const Launch& launch) {
+  const std::uint64_t offset = decoded.instruction.src[decoded.constantSource].value;
+  if (offset + 4 > launch.constantsBytes) return nullptr;
+  const std::uint64_t address = launch.constantsAddress + offset;
+  return readUniformWord(decoded, memory_.windowAt(address, false), address);
+}
+
+[[gnu::always_inline]] inline bool Interpreter::calculatePlainly(const Decoded& decoded, Warp& warp, LaneMask mask) {
+  gatherOperands(decoded, warp, mask, 0, operands_);
   if (decoded.sharedSource != Decoded::kAbsent) {
-    if (!readSharedSource(decoded, warp, mask, shared_)) return false;
-    operands_.source[decoded.sharedSource] = shared_.words.data();
+    const std::uint32_t* row = readSharedSource(decoded, warp, mask, shared_);
+    if (row == nullptr) return false;
+    operands_.source[decoded.sharedSource] = row;
+  } else if (decoded.constantSource != Decoded::kAbsent) {
+    const std::uint32_t* row = readConstantSource(decoded, *warp.block->launch);
+    if (row == nullptr) return false;
+    operands_.source[decoded.constantSource] = row;
   }
   decoded.function(decoded.instruction, operands_);
   writePredicate(decoded, warp, operands_);

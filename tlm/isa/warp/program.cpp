@@ -20,6 +20,7 @@ void Program::describeFetch(Pc pc, FetchBuffer& buffer, Access& access) const {
   access.space = OperandKind::Global;
   access.opcode = Opcode::Ld;
   access.type = Type::U64;
+  access.layout = Layout::UnitStride;
   access.lanes = kFetchWords;
   access.mask = firstLanes(kFetchWords);
   access.result = buffer.data();

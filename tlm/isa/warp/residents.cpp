@@ -22,6 +22,7 @@ WarpMask openIfComplete(Block& block, Barrier& barrier) {
 
 Residents::Residents(const Shape& shape, unsigned sm)
     : lanes_(shape.lanes),
+      sm_(sm),
       barrierCountsThreads_(shape.barrierCountsThreads),
       warps_(shape.warps),
       blocks_(shape.blocks) {
@@ -30,16 +31,16 @@ Residents::Residents(const Shape& shape, unsigned sm)
     warps_[slot].lanes = shape.lanes;
     warps_[slot].divergence = makeDivergence(shape.divergence, shape.yieldTrips);
   }
-  for (unsigned slot = 0; slot < shape.blocks; ++slot) {
-    blocks_[slot].slot = slot;
-    blocks_[slot].sm = sm;
-  }
 }
 
 Block& Residents::admit(const Launch& launch, Program& program, Dim3 index) {
   const Threads& threads = threadsOf(launch.block);
 
-  Block& block = blocks_.at(lowestBit(~occupiedBlocks_));
+  const unsigned blockSlot = lowestBit(~occupiedBlocks_);
+  if (!blocks_.at(blockSlot)) blocks_[blockSlot] = std::make_unique<Block>();
+  Block& block = *blocks_[blockSlot];
+  block.slot = blockSlot;
+  block.sm = sm_;
   occupiedBlocks_ |= bit(block.slot);
   block.launch = &launch;
   block.program = &program;
@@ -111,8 +112,9 @@ const Residents::Threads& Residents::threadsOf(Dim3 blockSize) {
   if (known != threads_.end()) return *known;
 
   const auto unused = std::ranges::find_if(threads_, [&](const Threads& threads) {
-    return std::ranges::none_of(blocks_, [&](const Block& block) {
-      return (occupiedBlocks_ & bit(block.slot)) != 0 && block.launch->block == threads.blockSize;
+    return std::ranges::none_of(blocks_, [&](const std::unique_ptr<Block>& block) {
+      return block && (occupiedBlocks_ & bit(block->slot)) != 0 &&
+             block->launch->block == threads.blockSize;
     });
   });
   Threads& threads = unused != threads_.end() ? *unused : threads_.emplace_back();

@@ -45,9 +45,10 @@ class Residents {
   void start(Warp& warp, Block& block, unsigned indexInBlock, const Threads& threads);
 
   unsigned lanes_;
+  unsigned sm_;
   bool barrierCountsThreads_;
   std::vector<Warp> warps_;
-  std::vector<Block> blocks_;
+  std::vector<std::unique_ptr<Block>> blocks_;  // made when first needed
   WarpMask occupied_ = 0;
   WarpMask running_ = 0;
   std::uint64_t occupiedBlocks_ = 0;

@@ -1,5 +1,6 @@
 #include "tlm/isa/lanes/row_moves.hpp"
 
+#include <array>
 #include <bit>
 
 #include "tlm/isa/lanes/families.hpp"
@@ -129,7 +130,34 @@ WARPLOOM_INLINE bool areInside(const Window& window, const LaneAddresses& operan
   return (outside & operand.mask) == 0;
 }
 
-bool loadWords(const Window& within, const LaneAddresses& from, std::uint32_t* row) {
+// The commonest case, and the quickest to prove: every lane is active, and has a word within one
+// vector from its chunk's first lane's.
+template <unsigned kLanes>
+WARPLOOM_INLINE bool loadNearWords(const Window& window, const LaneAddresses& operand,
+                                   std::uint32_t* row) {
+  if (operand.mask != firstLanes(kLanes) || window.size < sizeof(Words)) return false;
+  std::array<std::uint64_t, kLanes / kChunkLanes> places;
+  Words strays{};
+#pragma GCC unroll 8
+  for (unsigned lane = 0; lane < kLanes; lane += kChunkLanes) {
+    const std::uint64_t place = places[lane / kChunkLanes] = operand.of(lane) - window.first;
+    if (place % 4 != 0 || place > window.size - sizeof(Words)) return false;
+    strays |= (load(operand.base + lane) - operand.base[lane]) & ~std::uint32_t{sizeof(Words) - 4};
+    if (!operand.isWide) continue;
+    if (operand.base[lane] > ~std::uint32_t{sizeof(Words)}) return false;
+    strays |= load(operand.base + kLanes + lane) ^ operand.base[kLanes + lane];
+  }
+  if (bitsFromFlags(strays != 0) != 0) return false;
+#pragma GCC unroll 8
+  for (unsigned lane = 0; lane < kLanes; lane += kChunkLanes) {
+    Words near;
+    std::memcpy(&near, window.bytes + places[lane / kChunkLanes], sizeof near);
+    store(row + lane, permute(near, (load(operand.base + lane) - operand.base[lane]) >> 2));
+  }
+  return true;
+}
+
+[[gnu::noinline]] bool loadAnyWords(const Window& within, const LaneAddresses& from, std::uint32_t* row) {
   const Window window = within;
   const LaneAddresses operand = from;
   if (!areInside(window, operand)) return false;
@@ -137,6 +165,12 @@ bool loadWords(const Window& within, const LaneAddresses& from, std::uint32_t* r
   for (unsigned lane = 0; lane < operand.lanes; lane += kChunkLanes)
     loadChunk(window, load(operand.base + lane) + shift, operand.mask >> lane, row + lane);
   return true;
+}
+
+bool loadWords(const Window& window, const LaneAddresses& operand, std::uint32_t* row) {
+  constexpr unsigned kUsualLanes = 32;
+  return (operand.lanes == kUsualLanes && loadNearWords<kUsualLanes>(window, operand, row)) ||
+         loadAnyWords(window, operand, row);
 }
 
 bool storeWords(const Window& within, const LaneAddresses& to, const std::uint32_t* row) {
