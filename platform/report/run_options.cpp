@@ -80,12 +80,9 @@ std::map<std::string, std::string> toEnvironment(const RunOptions& options) {
       {kTimedKernels, joinLines(options.timedKernels)},
       {kReceipt, absoluteOrEmpty(options.receipt)}};
   variables.merge(toEnvironment(options.traces));
-  // A large chip's state overflows the host's TLB, unless malloc takes huge pages.
-  constexpr unsigned kManySms = 64;
-  if (options.config.smCount() >= kManySms && options.mode == Mode::Timed &&
-      variable("GLIBC_TUNABLES").empty()) {
+  // A chip's state overflows the host's TLB, unless malloc takes huge pages.
+  if (variable("GLIBC_TUNABLES").empty())
     variables["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608";
-  }
   return variables;
 }
 

@@ -70,7 +70,12 @@ class Inbox {
       admitted->sentAt = std::max(admitted->sentAt, timeNow());
       admit(*admitted);
     }
-    frontLandsAt_ = entries_.empty() ? kNever : entries_.front().landsAt;
+    frontLandsAt_ = kNever;
+    if (!entries_.empty()) {
+      frontLandsAt_ = entries_.front().landsAt;
+      __builtin_prefetch(
+          entries_.front().payload);  // after a long wait, it has left the host's cache
+    }
     if (admitted != nullptr && admitted->owesAcceptance) {
       accept(*admitted->payload, admitted->sentAt - timeNow());
     }

@@ -16,6 +16,12 @@ class PortSet {
     words_[port / kWordBits] &= ~(std::uint64_t{1} << port % kWordBits);
   }
 
+  [[nodiscard]] bool isEmpty() const {
+    std::uint64_t any = 0;
+    for (const std::uint64_t word : words_) any |= word;
+    return any == 0;
+  }
+
   // The next one in a circle, which may be `port` itself. The set is not empty.
   [[nodiscard]] unsigned after(unsigned port) const {
     unsigned word = port / kWordBits;

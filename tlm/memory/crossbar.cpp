@@ -72,8 +72,10 @@ void Crossbar::forwardUntimedCalls() {
 }
 
 Cycle Crossbar::tick(Cycle now) {
-  const Cycle nextRequest = moveRequests(now);
-  return std::min(nextRequest, moveResponses(now));
+  const bool hasRequests = !busyInputs_.isEmpty() || !requests_.isEmpty();
+  const Cycle nextRequest = hasRequests ? moveRequests(now) : kNever;
+  const bool hasResponses = !busyOutputs_.isEmpty() || !responses_.isEmpty();
+  return hasResponses ? std::min(nextRequest, moveResponses(now)) : nextRequest;
 }
 
 Cycle Crossbar::moveRequests(Cycle now) {

@@ -86,21 +86,21 @@ Cycle Partition::tick(Cycle now) {
 Cycle Partition::nextWorkAt() const {
   if (refusedByL2_ != nullptr && !l2_->isRefusing()) return 0;
   const Cycle answerAt = std::min(textures_.nextAnswerAt(), l2_ ? l2_->nextAnswerAt() : kNever);
-  Cycle next = std::min(
-      {std::max(answerAt, socket.nextRespondAt()), nextDramResponseAt(), nextAdmissionAt()});
+  Cycle next = std::max(answerAt, socket.nextRespondAt());
+  next = std::min(next, std::min(nextDramResponseAt(), nextAdmissionAt()));
   if (!ready_.empty()) next = std::min(next, dram.nextSendAt());
   if (!computing_.empty()) next = std::min(next, computing_.front()->computedAt);
   return next;
 }
 
 // What the L2 asked for does not go straight on to the crossbar.
-Cycle Partition::nextDramResponseAt() const {
+inline Cycle Partition::nextDramResponseAt() const {
   const Cycle arrivesAt = dram.nextResponseAt();
-  if (l2_ && arrivesAt != kNever &&
-      static_cast<Payload*>(dram.peekResponse(arrivesAt))->access->transfer != nullptr) {
+  if (arrivesAt >= socket.nextRespondAt()) return arrivesAt;
+  if (l2_ && static_cast<Payload*>(dram.peekResponse(arrivesAt))->access->transfer != nullptr) {
     return arrivesAt;
   }
-  return std::max(arrivesAt, socket.nextRespondAt());
+  return socket.nextRespondAt();
 }
 
 bool Partition::hasRoom() const {
@@ -112,11 +112,12 @@ bool Partition::hasRoom() const {
 }
 
 // Stores take the ROP's path, which is narrower than the DRAM's.
-Cycle Partition::nextAdmissionAt() const {
+inline Cycle Partition::nextAdmissionAt() const {
   const Cycle arrivesAt = socket.nextRequestAt();
   if (arrivesAt == kNever || !hasRoom()) return kNever;
-  const bool isRead = socket.peekRequest(arrivesAt)->kind == Kind::Read;
-  return std::max({arrivesAt, l2Port_.freeAt(), isRead ? 0 : ropFreeAt_});
+  const Cycle portAt = std::max(arrivesAt, l2Port_.freeAt());
+  return portAt >= ropFreeAt_ || socket.peekRequest(arrivesAt)->kind == Kind::Read ? portAt
+                                                                                   : ropFreeAt_;
 }
 
 void Partition::admit(Cycle now) {

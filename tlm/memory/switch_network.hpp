@@ -18,6 +18,7 @@ class SwitchNetwork {
   SwitchNetwork(unsigned sources, unsigned destinations, unsigned queue)
       : queue_(queue), sources_(sources), arbiters_(destinations, Arbiter(sources)) {}
 
+  [[nodiscard]] bool isEmpty() const { return wanted_.empty(); }
   [[nodiscard]] bool hasRoom(unsigned source) const {
     return sources_[source].packets.size() < queue_;
   }

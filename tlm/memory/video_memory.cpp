@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <string>
 #include <system_error>
@@ -9,6 +10,11 @@
 
 namespace warploom {
 namespace {
+
+// Huge pages spare the host most of its page faults. The lower bound keeps a small program small,
+// and the upper one limits what scattered accesses can waste.
+constexpr std::uint64_t kHugePagesFrom = 4 << 20;
+constexpr std::uint64_t kHugePagesTo = 64 << 20;
 
 std::uint8_t* reserve(std::uint64_t bytes) {
   void* mapping = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
@@ -20,7 +26,10 @@ std::uint8_t* reserve(std::uint64_t bytes) {
         ": " + cause;
     SC_REPORT_ERROR("/warploom/memory", message.c_str());
   }
-  return static_cast<std::uint8_t*>(mapping);
+  auto* data = static_cast<std::uint8_t*>(mapping);
+  if (bytes > kHugePagesFrom)
+    madvise(data + kHugePagesFrom, std::min(bytes, kHugePagesTo) - kHugePagesFrom, MADV_HUGEPAGE);
+  return data;
 }
 
 }  // namespace

@@ -65,7 +65,14 @@ class Fifo : public policy::Replacement {
   }
   unsigned victim(unsigned set) final {
     const auto stamps = std::span(stamps_).subspan(set * ways_, ways_);
-    return std::ranges::min_element(stamps) - stamps.begin();
+    // Written for conditional moves: which way is the oldest is hard to predict.
+    unsigned oldest = 0;
+    std::uint64_t least = stamps.front();
+    for (unsigned way = 1; way < ways_; ++way) {
+      oldest = stamps[way] < least ? way : oldest;
+      least = std::min(least, stamps[way]);
+    }
+    return oldest;
   }
 
  protected:

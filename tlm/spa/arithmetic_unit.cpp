@@ -70,9 +70,9 @@ tlm::tlm_sync_enum completeNatively(WarpOperation& operation, const ArithmeticTi
   return tlm::TLM_COMPLETED;
 }
 
-tlm::tlm_sync_enum ArithmeticUnit::nb_transport_fw(WarpOperation& operation,
-                                                   tlm::tlm_phase& /*phase*/,
-                                                   sc_core::sc_time& delay) {
+[[gnu::flatten]] tlm::tlm_sync_enum ArithmeticUnit::nb_transport_fw(WarpOperation& operation,
+                                                                    tlm::tlm_phase& /*phase*/,
+                                                                    sc_core::sc_time& delay) {
   return completeNatively(operation, *timing_, clock_, delay);
 }
 

@@ -48,7 +48,7 @@ tlm::tlm_sync_enum completeNatively(WarpOperation& operation, const ArithmeticTi
                                     const ClockDomain& clock, sc_core::sc_time& delay);
 
 // An array of an SM's SPs, integer lanes, SFUs or double lanes.
-class ArithmeticUnit : public sc_core::sc_module, public OperationTarget {
+class ArithmeticUnit final : public sc_core::sc_module, public OperationTarget {
  public:
   ArithmeticUnit(const sc_core::sc_module_name& name, const ClockDomain& clock,
                  std::shared_ptr<const ArithmeticTiming> timing)

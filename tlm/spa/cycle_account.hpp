@@ -1,23 +1,34 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 
 #include "tlm/base/counters.hpp"
 #include "tlm/base/cycle.hpp"
 #include "tlm/base/probe.hpp"
+#include "tlm/isa/warp/bits.hpp"
+#include "tlm/isa/warp/warp.hpp"
 
 namespace warploom {
 
 // Gives every cycle of a scheduler to one cause, those that it sleeps through too.
 class CycleAccount {
  public:
-  Probe<Cycle, Counter, unsigned> described;  // the arguments of describe()
+  Probe<Cycle, Counter, unsigned>
+      described;  // until when it issues, the cause then, the resident warps
 
-  // From the latest settled cycle on.
-  void describe(Cycle issuingUntil, Counter thenCause, unsigned residentWarps) {
+  // From `now` on. The cycles before it may be settled.
+  void describe(Cycle now, Cycle issuingUntil, Counter thenCause, isa::WarpMask residents,
+                Counters& counters) {
+    const bool goesOnIssuing = cause_ == Counter::CyclesIssuing && thenCause == cause_;
+    if (!goesOnIssuing || residents != residents_) {
+      addUnsettled(now, counters);
+      settled_ = now;
+    }
+    if (std::exchange(residents_, residents) != residents)
+      residentWarps_ = isa::countBits(residents);
     issuingUntil_ = issuingUntil;
     cause_ = thenCause;
-    residentWarps_ = residentWarps;
     described(issuingUntil_, cause_, residentWarps_);
   }
 
@@ -29,14 +40,10 @@ class CycleAccount {
     counters[Counter::ResidentWarpCycles] += (now - settled_) * residentWarps_;
   }
 
-  void settle(Cycle now, Counters& counters) {
-    addUnsettled(now, counters);
-    settled_ = now;
-  }
-
  private:
   Cycle settled_ = 0;
   Cycle issuingUntil_ = 0;
+  isa::WarpMask residents_ = 0;
   Counter cause_ = Counter::CyclesIdle;
   unsigned residentWarps_ = 0;
 };

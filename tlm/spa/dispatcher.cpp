@@ -92,6 +92,10 @@ void Dispatcher::sendInBackground(Port& port, WarpOperation& operation) {
     post({std::max(at, operation.issuedAt + 1), nullptr, &operation});
 }
 
+void Dispatcher::occupy(Port& port, Cycle until, Counter cause) {
+  book(port, {until, cause}, until);
+}
+
 void Dispatcher::extend(Port& port, Cycle cycles, Counter cause) {
   const Cycle end = port.expectedEnd_ + cycles;
   const bool isOpenEnded = port.freeAt() == kNever;
@@ -99,7 +103,8 @@ void Dispatcher::extend(Port& port, Cycle cycles, Counter cause) {
   book(port, {isOpenEnded ? kNever : end, cause}, end);
 }
 
-void Dispatcher::book(Port& port, Occupation occupation, Cycle expectedEnd) {
+[[gnu::always_inline]] inline void Dispatcher::book(Port& port, Occupation occupation,
+                                                    Cycle expectedEnd) {
   if (port.isShared()) ++sharedBookings_;
   port.expectedEnd_ = expectedEnd;
   for (Units& user : port.users_) {

@@ -83,7 +83,7 @@ class Dispatcher {
   // Holds the unit for longer than the operation just sent would, and blames all of it on `cause`.
   void extend(Port& port, Cycle cycles, Counter cause);
   // Holds a unit without sending it anything.
-  void occupy(Port& port, Cycle until, Counter cause) { book(port, {until, cause}, until); }
+  void occupy(Port& port, Cycle until, Counter cause);
   // How often a unit that schedulers share has been taken.
   [[nodiscard]] std::uint64_t sharedBookings() const { return sharedBookings_; }
 

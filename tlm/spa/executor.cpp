@@ -51,7 +51,7 @@ bool Executor::reducesRange(const Decoded& decoded) const {
   return config_.sm.rangeReduction && decoded.instruction.opcode == isa::Opcode::Ex2;
 }
 
-ResourceSet Executor::needsOf(const Decoded& decoded) {
+ResourceSet Executor::unitsFor(const Decoded& decoded) {
   const bool usesBanks = decoded.sharedSource != Decoded::kAbsent && !readsFreeArgument(decoded);
   const unsigned operands = (usesBanks ? 1U << kShared : 0) |
                             (decoded.constantSource != Decoded::kAbsent ? 1U << kConstant : 0);
@@ -124,7 +124,7 @@ Executor::Calculation Executor::calculate(const Issue& issue, const ConstantOper
 
   const bool onSfu = decoded.unit == Unit::Sfu || (mayUseSfu(decoded) && units.sp->freeAt() > now);
   const bool onDp = decoded.unit == Unit::Dp;
-  const bool onIntegers = usesIntegerLanes(decoded);
+  const bool onIntegers = (needsOf(decoded) & 1U << kInteger) != 0;
   ++state_.counters[onSfu        ? Counter::SfuInstructions
                     : onDp       ? Counter::DpInstructions
                     : onIntegers ? Counter::IntegerInstructions

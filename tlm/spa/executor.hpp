@@ -9,7 +9,13 @@ class Executor {
  public:
   Executor(const Config& config, SmState& state, Dispatcher& dispatcher);
 
-  [[nodiscard]] ResourceSet needsOf(const isa::Decoded& decoded);
+  [[nodiscard]] ResourceSet needsOf(const isa::Decoded& decoded) {
+    if (!decoded.resources) [[unlikely]] {
+      const bool collects = config_.sm.collectors != 0 && decoded.unit != isa::Unit::Control;
+      decoded.resources = unitsFor(decoded) | (collects ? 1U << kCollector : 0);
+    }
+    return *decoded.resources;
+  }
 
   struct ConstantOperand {
     isa::Row row;
@@ -42,6 +48,7 @@ class Executor {
     unsigned serialCycles;
   };
 
+  ResourceSet unitsFor(const isa::Decoded& decoded);
   [[nodiscard]] bool usesIntegerLanes(const isa::Decoded& decoded) const;
   [[nodiscard]] bool readsFreeArgument(const isa::Decoded& decoded) const {
     return decoded.readsArgument && !config_.shared.holdsArguments;

@@ -8,6 +8,8 @@ namespace warploom {
 namespace {
 
 constexpr Wait kNoWait(kNever, Counter::CyclesIdle);
+// Than those that most instructions need.
+constexpr unsigned kOthers = ~(1U << kSp | 1U << kInteger | 1U << kShared | 1U << kCollector);
 
 }  // namespace
 
@@ -21,6 +23,7 @@ void IssueQueue::place(unsigned slot, Wait wait, ResourceSet needs) {
   }
   insertTimed(slot, wait);
   needed_ |= needs;
+  needingOthers_ = (needingOthers_ & ~warp) | ((needs & kOthers) != 0 ? warp : 0);
   for (const unsigned resource : isa::BitsOf(std::exchange(entries_.needs[slot], needs) ^ needs))
     needing_[resource] ^= warp;
 }
@@ -43,10 +46,13 @@ void IssueQueue::remove(unsigned slot) {
 isa::WarpMask IssueQueue::eligible(Cycle now, const Occupations& occupations) {
   promote(now);
   if (ready_ == 0) return 0;
-  isa::WarpMask held = 0;
-#pragma GCC unroll 16
-  for (unsigned resource = 0; resource < kResources; ++resource)
-    held |= needing_[resource] & -isa::WarpMask{now < occupations[resource].until};
+  const auto heldBy = [&](unsigned resource) {
+    return needing_[resource] & -isa::WarpMask{now < occupations[resource].until};
+  };
+  isa::WarpMask held = heldBy(kSp) | heldBy(kInteger) | heldBy(kShared) | heldBy(kCollector);
+  if ((ready_ & needingOthers_) != 0) {
+    for (const unsigned resource : isa::BitsOf(needed_ & kOthers)) held |= heldBy(resource);
+  }
   return ready_ & ~held;
 }
 

@@ -46,7 +46,7 @@ Pipeline::Pipeline(const Config& config, SmState& state, Dispatcher& dispatcher,
   }
 }
 
-void Pipeline::beginCycle(Cycle now) {
+void Pipeline::takeResults(Cycle now) {
   while (WarpOperation* operation = dispatcher_.nextAnswer(now)) {
     receive(*operation, now);
     dispatcher_.recycle(*operation);
@@ -62,6 +62,7 @@ void Pipeline::start(Warp& warp, Cycle now) {
   slot.notBefore = {now + 1, Counter::CyclesFetch};
   slot.holdsConstant = slot.atFence = false;
   slot.await = nullptr;
+  slot.nthOfScheduler = warp.slot / config_.schedulers;
   slot.fetchedGroups.fill(isa::kNoPc);
   prefetchedPc_ = isa::kNoPc;
   slot.scoreboard.clear(warp.block->launch->registersPerThread);
@@ -94,20 +95,20 @@ void Pipeline::issueFrom(Scheduler& scheduler, isa::WarpMask eligible, Cycle now
     eligible &= ~queue.needing(kAnyMultiplier);
   const unsigned picked = scheduler.picker.pick(eligible);
   Warp& warp = state_.residents[picked];
+  Slot& slot = slots_[picked];
   // A large chip's warps do not stay in the host's caches, so the misses had better overlap.
   prefetch<3>(&warp);
-  prefetch<4>(&slots_[picked]);
+  prefetch<4>(&slot);
   scheduler.nextIssueAt = now + config_.issueInterval;
-  execute(warp, now);
+  execute(warp, slot, now);
   for (unsigned port = 1; port < config_.dispatchPorts; ++port) {
     prepare(warp, now);
     if ((queue.eligible(now, scheduler.units.occupations) & isa::bit(warp.slot)) == 0) break;
     const std::uint64_t before = warp.instructions;
-    execute(warp, now);
+    execute(warp, slot, now);
     state_.counters[Counter::PairedInstructions] += warp.instructions - before;
   }
-  Wait& notBefore = slots_[warp.slot].notBefore;
-  notBefore = std::max(notBefore, {now + config_.warpIssueInterval, Counter::CyclesDependency});
+  slot.holdUntil({now + config_.warpIssueInterval, Counter::CyclesDependency});
   prepare(warp, now);
 }
 
@@ -117,9 +118,8 @@ Cycle Pipeline::endCycle(Cycle now) {
     Scheduler& scheduler = *each;
     if (scheduler.needsALook(now)) {
       const Occupation stall = scheduler.lookAhead(std::max(now, scheduler.nextIssueAt));
-      scheduler.account.settle(now, state_.counters);
-      scheduler.account.describe(scheduler.nextIssueAt, stall.cause,
-                                 isa::countBits(state_.residents.running() & scheduler.slots));
+      scheduler.account.describe(now, scheduler.nextIssueAt, stall.cause,
+                                 state_.residents.running() & scheduler.slots, state_.counters);
     }
     next = std::min(next, scheduler.stalledUntil);
   }
@@ -138,16 +138,15 @@ void Pipeline::prepare(Warp& warp, Cycle now) {
     windDown(warp.slot, now);
     return;
   }
-  const Slot& slot = slots_[warp.slot];
-  const Wait wait = findWait(warp, now);
+  Slot& slot = slots_[warp.slot];
+  const Wait wait = findWait(warp, slot, now);
   IssueQueue& queue = queueOf(warp.slot);
   if (wait.isOpenEnded()) {
     queue.place(warp.slot, wait);
   } else if (slot.lateCalculations != 0 && slot.scoreboard.reliesOnForecast(*slot.next)) {
     queue.placeOnForecast(warp.slot, wait);
   } else {
-    const bool collects = config_.collectors != 0 && slot.next->unit != isa::Unit::Control;
-    queue.place(warp.slot, wait, executor_.needsOf(*slot.next) | (collects ? 1U << kCollector : 0));
+    queue.place(warp.slot, wait, executor_.needsOf(*slot.next));
   }
 }
 
@@ -167,19 +166,25 @@ void Pipeline::windDown(unsigned index, Cycle now) {
 }
 
 // As it mostly has, with the instructions before.
-bool Pipeline::hasFetchedNext(const Warp& warp) {
-  Slot& slot = slots_[warp.slot];
+inline bool Pipeline::hasFetchedNext(const Warp& warp, Slot& slot) {
   slot.next = warp.block->program->find(warp.path.pc);
   return slot.next != nullptr && slot.holds(warp.path.pc) && slot.holds(slot.next->next - 1);
 }
 
-Wait Pipeline::findWait(Warp& warp, Cycle now) {
-  Slot& slot = slots_[warp.slot];
-  if (!hasFetchedNext(warp) && !fetchNext(warp, now)) return {kNever, Counter::CyclesFetch};
+inline Wait Pipeline::findWait(Warp& warp, Slot& slot, Cycle now) {
+  if (!hasFetchedNext(warp, slot) && !fetchNext(warp, now)) return {kNever, Counter::CyclesFetch};
   if ((warp.block->waiting & isa::bit(warp.slot)) != 0) return {kNever, Counter::CyclesBarrier};
-  if (slot.awaitsConstant) return {kNever, Counter::CyclesConstantMiss};
+  if (slot.awaitsConstant || slot.atFence || slot.await != nullptr) [[unlikely]] {
+    if (const std::optional<Counter> cause = findHold(warp, slot)) return {kNever, *cause};
+  }
+  return later(slot.notBefore, slot.scoreboard.waitFor(*slot.next, addressLatency_));
+}
+
+// Ends those of the warp's holds that are over, and gives the cause of one that is not.
+std::optional<Counter> Pipeline::findHold(Warp& warp, Slot& slot) {
+  if (slot.awaitsConstant) return Counter::CyclesConstantMiss;
   if (slot.atFence) {
-    if (slot.lateReads + slot.lateStores != 0) return {kNever, Counter::CyclesMemory};
+    if (slot.lateReads + slot.lateStores != 0) return Counter::CyclesMemory;
     slot.atFence = false;
     l1_.invalidateData();
   }
@@ -187,19 +192,19 @@ Wait Pipeline::findWait(Warp& warp, Cycle now) {
     const isa::Instruction& await = slot.await->instruction;
     const isa::Group kind = await.modifiers.group;
     if (!warp.groups(kind).areComplete(await.src[0].value))
-      return {kNever,
-              kind == isa::Group::Matrices ? Counter::CyclesTensorBusy : Counter::CyclesMemory};
+      return kind == isa::Group::Matrices ? Counter::CyclesTensorBusy : Counter::CyclesMemory;
     slot.await = nullptr;
     // The TMA's stores went past it.
     if (kind == isa::Group::Bulk) l1_.invalidateData();
   }
-  return std::max(slot.notBefore, slot.scoreboard.waitFor(*slot.next, addressLatency_));
+  return std::nullopt;
 }
 
-void Pipeline::execute(Warp& warp, Cycle now) {
-  Slot& slot = slots_[warp.slot];
+void Pipeline::execute(Warp& warp, Slot& slot, Cycle now) {
   const Decoded& decoded = *slot.next;
-  for (const Decoded::Source& source : decoded.sources) prefetch<2>(source.in(warp));
+#pragma GCC unroll 3
+  for (const Decoded::Source& source : decoded.sources)
+    prefetch<2>(warp.registers.data() + source.offset);
   prefetch<2>(decoded.resultIn(warp));
   if (!isa::hasMet(decoded, warp)) {
     slot.notBefore = {now + config_.branchLatency, Counter::CyclesBranch};
@@ -215,14 +220,12 @@ void Pipeline::execute(Warp& warp, Cycle now) {
 
   issued(warp, decoded);
   state_.instructions.add(decoded, warp, mask);
-  if (decoded.readsClock)
-    slot.notBefore =
-        std::max(slot.notBefore, {now + config_.clockLatency, Counter::CyclesDependency});
+  if (decoded.readsClock) slot.holdUntil({now + config_.clockLatency, Counter::CyclesDependency});
   if (decoded.unit == isa::Unit::Control) return control({decoded, warp, mask, now, 0});
 
-  const Executor::Issue issue{decoded, warp, mask, now, collectOperands(decoded, warp, now)};
+  const Executor::Issue issue{decoded, warp, mask, now, collectOperands(decoded, warp, slot, now)};
   if (decoded.isArithmetic()) {
-    calculate(issue);
+    calculate(issue, slot);
   } else {
     access(issue);
   }
@@ -243,19 +246,19 @@ bool Pipeline::hasConstantOperand(Warp& warp, isa::LaneMask mask, Cycle now) {
 }
 
 // Returns what that adds to the instruction's latency.
-unsigned Pipeline::collectOperands(const Decoded& decoded, const Warp& warp, Cycle now) {
+inline unsigned Pipeline::collectOperands(const Decoded& decoded, const Warp& warp,
+                                          const Slot& slot, Cycle now) {
   if (config_.collectors == 0) return 0;
   Scheduler& scheduler = schedulerOf(warp.slot);
-  const unsigned delay = scheduler.collectors.collect(decoded, warp.slot / config_.schedulers, now);
+  const unsigned delay = scheduler.collectors.collect(decoded, slot.nthOfScheduler, now);
   scheduler.units.occupations[kCollector] = {scheduler.collectors.freeAt(),
                                              Counter::CyclesRegistersBusy};
   state_.counters[Counter::RegisterConflictCycles] += delay;
   return delay;
 }
 
-void Pipeline::calculate(const Executor::Issue& issue) {
+inline void Pipeline::calculate(const Executor::Issue& issue, Slot& slot) {
   const Decoded& decoded = issue.decoded;
-  Slot& slot = slots_[issue.warp.slot];
   const auto [resultAt, isForecast] = executor_.calculate(issue, slot.constant.get());
   slot.scoreboard.record(decoded, {resultAt, Counter::CyclesDependency});
   if (isForecast) {
@@ -286,8 +289,7 @@ void Pipeline::control(const Executor::Issue& issue) {
   switch (isa::executeControl(decoded, warp, mask, state_.instructions)) {
     case isa::Control::Next: break;
     case isa::Control::Branched:
-      slot.notBefore =
-          std::max(slot.notBefore, {now + config_.branchLatency, Counter::CyclesBranch});
+      slot.holdUntil({now + config_.branchLatency, Counter::CyclesBranch});
       break;
     case isa::Control::Fence: slot.atFence = true; break;
     case isa::Control::Await: slot.await = &decoded; break;
@@ -307,8 +309,7 @@ void Pipeline::control(const Executor::Issue& issue) {
 
 void Pipeline::leaveBarrier(isa::WarpMask warps, Cycle now) {
   for (const unsigned index : isa::BitsOf(warps)) {
-    Wait& notBefore = slots_[index].notBefore;
-    notBefore = std::max(notBefore, {now + config_.barrierLatency, Counter::CyclesBarrier});
+    slots_[index].holdUntil({now + config_.barrierLatency, Counter::CyclesBarrier});
     prepare(state_.residents[index], now);
   }
 }

@@ -18,7 +18,9 @@ class Pipeline {
   // A fence empties `l1`.
   Pipeline(const Config& config, SmState& state, Dispatcher& dispatcher, CacheControl& l1);
 
-  void beginCycle(Cycle now);
+  void beginCycle(Cycle now) {
+    if (std::min(dispatcher_.nextEventAt(), nextWindDownAt_) <= now) takeResults(now);
+  }
   void start(isa::Warp& warp, Cycle now);
   // For a warp that has been made to finish.
   void withdraw(const isa::Warp& warp, Cycle now) {
@@ -62,10 +64,12 @@ class Pipeline {
     bool atFence = false;
     std::array<isa::Pc, 2> fetchedGroups{};  // an instruction may lie across two
     isa::Pc fetchingPc = 0;
+    unsigned nthOfScheduler = 0;
+    std::unique_ptr<Executor::ConstantOperand> constant;  // large, and most kernels have none
     Scoreboard scoreboard;
     isa::Program::FetchBuffer fetchBuffer{};
-    std::unique_ptr<Executor::ConstantOperand> constant;  // large, and most kernels have none
 
+    void holdUntil(Wait wait) { notBefore = later(notBefore, wait); }
     [[nodiscard]] bool holds(isa::Pc pc) const {
       const isa::Pc group = pc / isa::Program::kFetchWords;
       return fetchedGroups[group % 2] == group;
@@ -78,19 +82,22 @@ class Pipeline {
   // For a change to it, which its scheduler then has to look at.
   IssueQueue& queueOf(unsigned slot);
 
+  void takeResults(Cycle now);
   void issueFrom(Scheduler& scheduler, isa::WarpMask eligible, Cycle now);
   void prepare(isa::Warp& warp, Cycle now);
   void windDown(unsigned index, Cycle now);
-  Wait findWait(isa::Warp& warp, Cycle now);
-  bool hasFetchedNext(const isa::Warp& warp);
+  Wait findWait(isa::Warp& warp, Slot& slot, Cycle now);
+  std::optional<Counter> findHold(isa::Warp& warp, Slot& slot);
+  static bool hasFetchedNext(const isa::Warp& warp, Slot& slot);
   bool fetchNext(isa::Warp& warp, Cycle now);
   bool fetchGroup(isa::Warp& warp, isa::Pc pc, Cycle now);
   void prefetchAfter(isa::Warp& warp, isa::Pc pc, Cycle now);
   static void finishFetch(Slot& slot, isa::Program& program);
-  void execute(isa::Warp& warp, Cycle now);
+  void execute(isa::Warp& warp, Slot& slot, Cycle now);
   bool hasConstantOperand(isa::Warp& warp, isa::LaneMask mask, Cycle now);
-  unsigned collectOperands(const isa::Decoded& decoded, const isa::Warp& warp, Cycle now);
-  void calculate(const Executor::Issue& issue);
+  unsigned collectOperands(const isa::Decoded& decoded, const isa::Warp& warp, const Slot& slot,
+                           Cycle now);
+  void calculate(const Executor::Issue& issue, Slot& slot);
   void access(const Executor::Issue& issue);
   void control(const Executor::Issue& issue);
   void leaveBarrier(isa::WarpMask warps, Cycle now);

@@ -44,7 +44,7 @@ bool Pipeline::fetchGroup(Warp& warp, isa::Pc pc, Cycle now) {
     return false;
   }
   dispatcher_.recycle(operation);
-  slot.notBefore = std::max(slot.notBefore, {arrivesAt, Counter::CyclesFetch});
+  slot.holdUntil({arrivesAt, Counter::CyclesFetch});
   finishFetch(slot, *warp.block->program);
   return true;
 }

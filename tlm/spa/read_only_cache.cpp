@@ -109,7 +109,8 @@ isa::LaneMask ReadOnlyCache::lanesIn(const isa::Access& access, std::uint64_t li
   const auto isInside = [&](unsigned lane) { return access.address[lane] >> lineShift_ == line; };
   const bool neverFalls =
       access.layout == isa::Layout::Uniform || access.layout == isa::Layout::UnitStride;
-  if (neverFalls && isInside(isa::lowestBit(access.mask)) && isInside(std::bit_width(access.mask) - 1))
+  if (neverFalls && isInside(isa::lowestBit(access.mask)) &&
+      isInside(std::bit_width(access.mask) - 1))
     return access.mask;
   isa::LaneMask lanes = 0;
   for (const unsigned lane : isa::BitsOf(access.mask)) {

@@ -22,6 +22,11 @@ class Wait {
   [[nodiscard]] Cycle until() const { return packed_ >> 8; }
   [[nodiscard]] Counter cause() const { return static_cast<Counter>(packed_ & 0xff); }
   auto operator<=>(const Wait&) const = default;
+  // std::max would take a branch that is hard to predict.
+  friend Wait later(Wait a, Wait b) {
+    a.packed_ = a.packed_ < b.packed_ ? b.packed_ : a.packed_;
+    return a;
+  }
 
  private:
   std::uint64_t packed_ = 0;
@@ -56,7 +61,7 @@ class Scoreboard {
       if (!latest.isOpenEnded()) latest = {latest.until() + addressLatency, latest.cause()};
     }
     for (const unsigned location : decoded.readsAndWrites)
-      latest = std::max(latest, results_[location]);
+      latest = later(latest, results_[location]);
     return latest;
   }
 

@@ -107,11 +107,15 @@ Cycle Sm::tick(Cycle now) {
   if (clusterPort_) serveClusters(now);
   pipeline_.issue(now);
   if (!state_.faults.empty()) actOnFaults(now);
-  retireBlocks(now);
+  if ((checkedWarps_ & ~heldWarps()) != 0) retireBlocks(now);
+  if (!drains_.empty())
+    std::erase_if(drains_, [&](WorkItem* drain) { return finishDrain(*drain); });
   if (!answers_.empty() && distributor_->canRespond(now)) respond(now);
-  return std::min({pipeline_.endCycle(now), work.nextRequestAt(), shading.nextRequestAt(),
-                   answers_.empty() ? kNever : distributor_->nextRespondAt(),
-                   clusterPort_ ? nextClusterEventAt() : kNever});
+
+  Cycle next = pipeline_.endCycle(now);
+  if (!answers_.empty()) next = std::min(next, distributor_->nextRespondAt());
+  if (clusterPort_) next = std::min(next, nextClusterEventAt());
+  return std::min(next, std::min(work.nextRequestAt(), shading.nextRequestAt()));
 }
 
 // A shader's outputs hold the port for as long as they take to leave.
@@ -151,6 +155,7 @@ void Sm::startBlock(WorkItem& item, Cycle now) {
   units_.lsu.leaveForSharedMemory(std::min(sharedBytes, chip_.config.shared.bytes));
   isa::Block& block = isShader ? admitShaderWarp(item) : admitKernelBlock(item, tenant);
   ++tenant.blocks;
+  checkedWarps_ |= block.warps;
   assignments_.push_back({&block, &item, &tenant});
   admitted(block);
   if (chip_.mode == Mode::Fast) {
@@ -204,17 +209,12 @@ void Sm::endWarps(const isa::Launch* launch, Cycle now) {
 }
 
 void Sm::retireBlocks(Cycle now) {
-  const isa::WarpMask held =
-      state_.residents.running() | pipeline_.awaitingResults() | fastCore_.ahead();
-  if (held != state_.residents.occupied()) {
-    std::erase_if(assignments_, [&](const Assignment& assignment) {
-      if ((assignment.block->warps & held) != 0) return false;
-      retire(assignment, now);
-      return true;
-    });
-  }
-  if (!drains_.empty())
-    std::erase_if(drains_, [&](WorkItem* drain) { return finishDrain(*drain); });
+  checkedWarps_ = heldWarps();
+  std::erase_if(assignments_, [&](const Assignment& assignment) {
+    if ((assignment.block->warps & checkedWarps_) != 0) return false;
+    retire(assignment, now);
+    return true;
+  });
 }
 
 bool Sm::finishDrain(WorkItem& drain) {

@@ -92,6 +92,9 @@ class Sm : public Clocked, private isa::ClusterHost {
   void respond(Cycle now);
   void actOnFaults(Cycle now);
   void endWarps(const isa::Launch* launch, Cycle now);
+  [[nodiscard]] isa::WarpMask heldWarps() const {
+    return state_.residents.running() | pipeline_.awaitingResults() | fastCore_.ahead();
+  }
   void retireBlocks(Cycle now);
   bool finishDrain(WorkItem& drain);
   void answer(WorkItem& item, const isa::Fault& fault = {});
@@ -109,6 +112,7 @@ class Sm : public Clocked, private isa::ClusterHost {
   TargetPort<WorkProtocol>* distributor_ = &work;  // the port of the latest item
   Tenants tenants_;
   std::vector<Assignment> assignments_;
+  isa::WarpMask checkedWarps_ = 0;  // no block can end before one of these does
   std::vector<WorkItem*> drains_;
   std::vector<WorkItem*> answers_;
 };

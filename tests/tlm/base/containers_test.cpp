@@ -18,7 +18,8 @@ TEST(Divisor, AgreesWithTheHostUpToItsLimit) {
     const std::uint64_t value = trial < 100 ? trial + 1 : std::max<std::uint64_t>(1, anyWidth());
     const Divisor divisor(value);
     const std::uint64_t multiple = kLargest - kLargest % value;
-    for (const std::uint64_t dividend : {anyWidth(), value - 1, value, multiple - 1, multiple, kLargest}) {
+    for (const std::uint64_t dividend :
+         {anyWidth(), value - 1, value, multiple - 1, multiple, kLargest}) {
       ASSERT_EQ(dividend / divisor, dividend / value) << dividend << " / " << value;
       ASSERT_EQ(dividend % divisor, dividend % value) << dividend << " % " << value;
     }

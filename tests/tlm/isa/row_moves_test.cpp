@@ -148,7 +148,8 @@ TEST_P(RowMovesTest, ClaimsOnlyLayoutsThatHold) {
       areInRange &= static_cast<std::uint32_t>(addresses[lane]) < kWindowBytes;
       const std::uint64_t distance = addresses[lane] - addresses[leader];
       ASSERT_TRUE(survey.layout != Layout::Uniform || distance == 0) << trial;
-      ASSERT_TRUE(survey.layout != Layout::UnitStride || distance == (lane - leader) * size) << trial;
+      ASSERT_TRUE(survey.layout != Layout::UnitStride || distance == (lane - leader) * size)
+          << trial;
       ASSERT_TRUE(survey.layout != Layout::Near || (distance < kNearBytes && size >= 4)) << trial;
     }
     ASSERT_EQ(survey.areAligned, areAligned) << trial;

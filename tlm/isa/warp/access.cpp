@@ -124,7 +124,8 @@ FaultKind Accesses::confineToCluster(Access& access, const Block& block) {
 
 FaultKind Accesses::checkRange(const Access& access, std::uint64_t bytes, FaultKind kind) {
   const unsigned size = bytesOf(access.type);
-  const LaneMask distinct = access.layout == Layout::Uniform ? access.mask & -access.mask : access.mask;
+  const LaneMask distinct =
+      access.layout == Layout::Uniform ? access.mask & -access.mask : access.mask;
   for (const unsigned lane : BitsOf(distinct)) {
     if (access.address[lane] + size > bytes) return fail(access, kind, lane);
   }

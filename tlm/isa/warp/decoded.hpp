@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/container/static_vector.hpp>
+#include <optional>
 
 #include "tlm/isa/table.hpp"
 #include "tlm/isa/warp/uniform_row.hpp"
@@ -25,7 +26,8 @@ struct Decoded {
     std::uint32_t offset = 0;              // otherwise, its place in Warp::registers
 
     [[nodiscard]] const std::uint32_t* in(const Warp& warp) const {
-      return fixed != nullptr ? fixed : warp.registers.data() + offset;
+      const std::array bases{fixed, warp.registers.data()};  // a branch would often be mispredicted
+      return bases[fixed == nullptr ? 1 : 0] + offset;
     }
   };
 
@@ -55,6 +57,9 @@ struct Decoded {
   bool readsArgument = false;  // its shared address is that of one of the kernel's arguments
   bool polls = false;          // it may be how a thread waits for another
   bool meets = false;          // independent threads first wait for each other
+
+  // What issuing it takes, for the timed model to work out once.
+  mutable std::optional<std::uint16_t> resources;
 
   boost::container::static_vector<Location, 5> writes;
   boost::container::static_vector<Location, 18> readsAndWrites;     // the writes last

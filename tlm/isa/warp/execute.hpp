@@ -10,6 +10,12 @@ struct alignas(64) Row {
   std::array<std::uint32_t, kMaxLanes> words{};
 };
 
+// Mostly those of a whole warp.
+inline unsigned countLanes(LaneMask lanes) {
+  constexpr unsigned kUsual = 32;
+  return lanes == firstLanes(kUsual) ? kUsual : countBits(lanes);
+}
+
 struct InstructionCounts {
   std::uint64_t warpInstructions = 0;
   std::uint64_t threadInstructions = 0;
@@ -22,7 +28,7 @@ struct InstructionCounts {
 
   void add(const Decoded& decoded, Warp& warp, LaneMask guarded) {
     const LaneMask active = warp.path.active;
-    const unsigned activeLanes = countBits(active);
+    const unsigned activeLanes = countLanes(active);
     ++warp.instructions;
     warp.hasPolled |= decoded.polls;
     ++warpInstructions;

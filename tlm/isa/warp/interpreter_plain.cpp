@@ -12,7 +12,8 @@ const std::uint32_t* Interpreter::readConstantSource(const Decoded& decoded, con
   return readUniformWord(decoded, memory_.windowAt(address, false), address);
 }
 
-[[gnu::always_inline]] inline bool Interpreter::calculatePlainly(const Decoded& decoded, Warp& warp, LaneMask mask) {
+[[gnu::always_inline]] inline bool Interpreter::calculatePlainly(const Decoded& decoded, Warp& warp,
+                                                                 LaneMask mask) {
   gatherOperands(decoded, warp, mask, 0, operands_);
   if (decoded.sharedSource != Decoded::kAbsent) {
     const std::uint32_t* row = readSharedSource(decoded, warp, mask, shared_);
@@ -44,7 +45,7 @@ unsigned Interpreter::runPlain(Warp& warp, unsigned most) {
   const Program& program = *warp.block->program;
   const Window shared = sharedWindowOf(*warp.block);
   const auto [firstPc, active, rejoinAt] = warp.path;
-  const unsigned activeLanes = countBits(active);
+  const unsigned activeLanes = countLanes(active);
   unsigned done = 0;
   unsigned operations = 0;
   Pc pc = firstPc;

@@ -157,7 +157,8 @@ WARPLOOM_INLINE bool loadNearWords(const Window& window, const LaneAddresses& op
   return true;
 }
 
-[[gnu::noinline]] bool loadAnyWords(const Window& within, const LaneAddresses& from, std::uint32_t* row) {
+[[gnu::noinline]] bool loadAnyWords(const Window& within, const LaneAddresses& from,
+                                    std::uint32_t* row) {
   const Window window = within;
   const LaneAddresses operand = from;
   if (!areInside(window, operand)) return false;
