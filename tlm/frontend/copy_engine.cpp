@@ -76,7 +76,7 @@ Cycle CopyEngine::advance(Cycle now) {
   } else if (pieces_.inUse() == 0) {
     return finish();
   }
-  return std::min({nextSend, memory.nextResponseAt(), host.nextResponseAt()});
+  return earliest(nextSend, memory.nextResponseAt(), host.nextResponseAt());
 }
 
 void CopyEngine::takeResponses(Port& port, Cycle now) {

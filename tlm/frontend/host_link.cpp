@@ -45,7 +45,7 @@ Cycle HostLink::tick(Cycle now) {
   const Cycle nextAnswer = answerClients(now);
   const Cycle nextRequest = takeRequests(now);
   const Cycle nextSend = sendToHost(now);
-  return std::min({nextAnswer, nextRequest, nextSend, dma.nextResponseAt()});
+  return earliest(nextAnswer, nextRequest, nextSend, dma.nextResponseAt());
 }
 
 Cycle HostLink::takeRequests(Cycle now) {

@@ -57,8 +57,8 @@ Cycle DramBridge::tick(Cycle now) {
     socket.respond(*finished_.front());
     finished_.pop_front();
   }
-  return std::min({answers_.nextAt(), unsent_.empty() ? socket.nextRequestAt() : nextSendAt_,
-                   finished_.empty() ? kNever : socket.nextRespondAt()});
+  return earliest(answers_.nextAt(), unsent_.empty() ? socket.nextRequestAt() : nextSendAt_,
+                  finished_.empty() ? kNever : socket.nextRespondAt());
 }
 
 void DramBridge::admit(tlm::tlm_generic_payload& payload) {

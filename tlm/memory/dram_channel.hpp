@@ -50,12 +50,12 @@ class DramChannel {
     const Group& group = groups_[bank.group];
     const std::uint64_t openRow = openRows_[index];
     if (openRow == row) {
-      const Cycle cycle = freeSlot(
-          now, std::max({bank.columnAt, group.columnAt, access.isWrite ? writeAt_ : readAt_}));
+      const Cycle cycle =
+          freeSlot(now, latest(bank.columnAt, group.columnAt, access.isWrite ? writeAt_ : readAt_));
       return {access.isWrite ? Kind::Write : Kind::Read, cycle, index, row, access.bursts};
     }
     if (openRow == kClosed) {
-      const Cycle allowedAt = std::max({bank.activateAt, group.activateAt, activateAt_});
+      const Cycle allowedAt = latest(bank.activateAt, group.activateAt, activateAt_);
       return {Kind::Activate, freeSlot(now, allowedAt), index, row};
     }
     return {Kind::Precharge, freeSlot(now, bank.prechargeAt), index, openRow};
@@ -92,7 +92,7 @@ class DramChannel {
 
   // Other commands fit between the column commands of one access.
   [[nodiscard]] Cycle freeSlot(Cycle now, Cycle allowedAt) const {
-    const Cycle cycle = std::max({now, allowedAt, commandAt_});
+    const Cycle cycle = latest(now, allowedAt, commandAt_);
     if (cycle >= columnsEnd_ || ((columnsEnd_ - cycle) & (burstCycles_ - 1)) != 0) return cycle;
     return burstCycles_ == 1 ? columnsEnd_ : cycle + 1;
   }

@@ -132,7 +132,7 @@ void DramController::respond(Cycle now) {
   while (!responses_.empty() && (!responseWasHeld_ || socket.canRespond(now))) {
     const auto [payload, dueAt] = responses_.front();
     responses_.pop();
-    socket.respond(*payload, clock().until(std::max({dueAt, socket.nextRespondAt(), now})));
+    socket.respond(*payload, clock().until(latest(dueAt, socket.nextRespondAt(), now)));
     responseWasHeld_ = socket.nextRespondAt() == kNever;
   }
 }

@@ -86,8 +86,8 @@ Cycle Partition::tick(Cycle now) {
 Cycle Partition::nextWorkAt() const {
   if (refusedByL2_ != nullptr && !l2_->isRefusing()) return 0;
   const Cycle answerAt = std::min(textures_.nextAnswerAt(), l2_ ? l2_->nextAnswerAt() : kNever);
-  Cycle next = std::max(answerAt, socket.nextRespondAt());
-  next = std::min(next, std::min(nextDramResponseAt(), nextAdmissionAt()));
+  Cycle next =
+      earliest(std::max(answerAt, socket.nextRespondAt()), nextDramResponseAt(), nextAdmissionAt());
   if (!ready_.empty()) next = std::min(next, dram.nextSendAt());
   if (!computing_.empty()) next = std::min(next, computing_.front()->computedAt);
   return next;

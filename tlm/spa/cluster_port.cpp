@@ -122,8 +122,8 @@ isa::Block* ClusterPort::advance(Cycle now) {
 
 Cycle ClusterPort::nextEventAt() const {
   if (unsent_.size() >= kBacklog) return 0;
-  return std::min({out.nextResponseAt(), unsent_.empty() ? kNever : out.nextSendAt(),
-                   std::max(in.nextRequestAt(), in.nextRespondAt())});
+  return earliest(out.nextResponseAt(), unsent_.empty() ? kNever : out.nextSendAt(),
+                  std::max(in.nextRequestAt(), in.nextRespondAt()));
 }
 
 // The latency of the banks is added here, since the peer has no place to keep its responses.

@@ -78,6 +78,9 @@ isa::Fault FastCore::perform(const isa::Access& access) {
 
 isa::Window FastCore::windowAt(std::uint64_t address, bool forWriting) {
   Grants& grants = forWriting ? writeGrants_ : readGrants_;
+  for (const isa::Window& window : grants.latest) {
+    if (address - window.first < window.size) return window;
+  }
   if (grants.pages.empty()) grants.pages.resize(kKnownPages);
   const std::uint64_t number = address >> kPageShift;
   Grants::Page& page = grants.pages[number % kKnownPages];
@@ -88,9 +91,6 @@ isa::Window FastCore::windowAt(std::uint64_t address, bool forWriting) {
 isa::Window FastCore::findGrant(std::uint64_t page, bool forWriting) {
   Grants& grants = forWriting ? writeGrants_ : readGrants_;
   const std::uint64_t first = page << kPageShift;
-  for (const isa::Window& window : grants.latest) {
-    if (first - window.first < window.size) return window;
-  }
   request_.reset(forWriting ? MemoryRequest::Kind::Write : MemoryRequest::Kind::Read, first, 4);
   tlm::tlm_dmi dmi;
   const bool granted = memory->get_direct_mem_ptr(request_, dmi) && dmi.is_read_allowed() &&

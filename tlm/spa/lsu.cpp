@@ -60,7 +60,7 @@ tlm::tlm_sync_enum Lsu::nb_transport_fw(WarpOperation& operation, tlm::tlm_phase
 
 Cycle Lsu::tick(Cycle now) {
   step(now);
-  return std::min({nextSendAt(), nextLookUpAt(), memory.nextResponseAt()});
+  return earliest(nextSendAt(), nextLookUpAt(), memory.nextResponseAt());
 }
 
 void Lsu::step(Cycle now) {
@@ -121,7 +121,7 @@ void Lsu::countAccess(const isa::Access& access) {
 
 Cycle Lsu::nextSendAt() const {
   if (unsent_.empty() || inFlight_ == config_.transactions) return kNever;
-  return std::max({sendsFrom_, memory.nextSendAt(), unsent_.front().from});
+  return latest(sendsFrom_, memory.nextSendAt(), unsent_.front().from);
 }
 
 void Lsu::send(Cycle now) {

@@ -111,11 +111,10 @@ Cycle Sm::tick(Cycle now) {
   if (!drains_.empty())
     std::erase_if(drains_, [&](WorkItem* drain) { return finishDrain(*drain); });
   if (!answers_.empty() && distributor_->canRespond(now)) respond(now);
-
-  Cycle next = pipeline_.endCycle(now);
-  if (!answers_.empty()) next = std::min(next, distributor_->nextRespondAt());
-  if (clusterPort_) next = std::min(next, nextClusterEventAt());
-  return std::min(next, std::min(work.nextRequestAt(), shading.nextRequestAt()));
+  const Cycle next = pipeline_.endCycle(now);
+  return earliest(next, work.nextRequestAt(), shading.nextRequestAt(),
+                  answers_.empty() ? kNever : distributor_->nextRespondAt(),
+                  clusterPort_ ? nextClusterEventAt() : kNever);
 }
 
 // A shader's outputs hold the port for as long as they take to leave.

@@ -55,7 +55,7 @@ Cycle TextureUnit::tick(Cycle now) {
   while (nextFilterAt() <= now) filter(now);
   if (nextSendAt() <= now) send();
   while (nextAddressAt() <= now) address(now);
-  return std::min({memory.nextResponseAt(), nextFilterAt(), nextSendAt(), nextAddressAt()});
+  return earliest(memory.nextResponseAt(), nextFilterAt(), nextSendAt(), nextAddressAt());
 }
 
 void TextureUnit::receive(MemoryRequest& response) {

@@ -49,14 +49,14 @@ Cycle Tma::tick(Cycle now) {
   const bool hasPeers = peers && state_;
   if (hasPeers) exchangeWithPeers(now);
   if (nextStepAt() <= now) step(*state_->queue.front(), now);
-  return std::min({nextStepAt(), memory.nextResponseAt(), hasPeers ? nextExchangeAt() : kNever});
+  return earliest(nextStepAt(), memory.nextResponseAt(), hasPeers ? nextExchangeAt() : kNever);
 }
 
 Cycle Tma::nextStepAt() const {
   if (!state_ || state_->queue.empty() || awaitsMap_ || inFlight_ >= config_.requests)
     return kNever;
-  return std::max({stepsFrom_, memory.nextSendAt(),
-                   state_->queue.front()->operation->issuedAt + config_.latency});
+  return latest(stepsFrom_, memory.nextSendAt(),
+                state_->queue.front()->operation->issuedAt + config_.latency);
 }
 
 // It makes one request at most.

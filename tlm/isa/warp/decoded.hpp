@@ -10,7 +10,14 @@
 namespace warploom::isa {
 
 // The everyday kinds of instruction, for which there are short cuts.
-enum class Plain : std::uint8_t { No, Arithmetic, SharedWords, GlobalWords, Branch };
+enum class Plain : std::uint8_t {
+  No,
+  RowArithmetic,  // no guard, and every operand is a register or an immediate
+  Arithmetic,
+  SharedWords,
+  GlobalWords,
+  Branch
+};
 
 // An instruction with everything worked out that does not change from one execution to the next.
 struct Decoded {
@@ -25,9 +32,11 @@ struct Decoded {
     const std::uint32_t* fixed = nullptr;  // an immediate or the zero register, spread over rows
     std::uint32_t offset = 0;              // otherwise, its place in Warp::registers
 
+    [[nodiscard]] const std::uint32_t* in(const std::uint32_t* registers) const {
+      return (fixed != nullptr ? fixed : registers) + offset;
+    }
     [[nodiscard]] const std::uint32_t* in(const Warp& warp) const {
-      const std::array bases{fixed, warp.registers.data()};  // a branch would often be mispredicted
-      return bases[fixed == nullptr ? 1 : 0] + offset;
+      return in(warp.registers.data());
     }
   };
 

@@ -41,11 +41,18 @@ bool meets(const Instruction& instruction) {
   }
 }
 
+bool hasOnlyRows(const Decoded& decoded) {
+  return decoded.instruction.guard == predicate(kTruePredicate) && decoded.predicateSources == 0 &&
+         decoded.predicateResult == Decoded::kAbsent && decoded.specialSource == Decoded::kAbsent &&
+         decoded.sharedSource == Decoded::kAbsent && decoded.constantSource == Decoded::kAbsent;
+}
+
 Plain plainnessOf(const Decoded& decoded) {
   const Instruction& instruction = decoded.instruction;
   if (instruction.opcode == Opcode::Bra) return Plain::Branch;
   if (decoded.polls || decoded.meets || decoded.readsClock) return Plain::No;
   if (decoded.isArithmetic()) {
+    if (decoded.fp64Operations == 0 && hasOnlyRows(decoded)) return Plain::RowArithmetic;
     const bool hasPlainSources =
         decoded.constantSource == Decoded::kAbsent ||
         (decoded.sharedSource == Decoded::kAbsent && decoded.memoryRow != nullptr);

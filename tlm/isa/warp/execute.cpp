@@ -123,9 +123,8 @@ Control dispatch(const Instruction& instruction, Warp& warp, LaneMask mask,
 
 }  // namespace
 
-const std::uint32_t* readSpecial(Special which, const Warp& warp, std::uint64_t clock,
-                                 UniformRow& scratch) {
-  if (which <= Special::ThreadZ) return warp.threadIndex[static_cast<unsigned>(which)];
+const std::uint32_t* readOtherSpecial(Special which, const Warp& warp, std::uint64_t clock,
+                                      UniformRow& scratch) {
   if (which == Special::Lane) return kLaneNumbers.words.data();
   return scratch.of(uniformValue(which, warp, clock));
 }

@@ -49,9 +49,15 @@ inline bool hasMet(const Decoded& decoded, Warp& warp) {
   return !decoded.meets || warp.path.active == warp.live || warp.divergence->meet(warp, decoded);
 }
 
+const std::uint32_t* readOtherSpecial(Special which, const Warp& warp, std::uint64_t clock,
+                                      UniformRow& scratch);
+
 // `scratch` holds the values if they lie nowhere else.
-const std::uint32_t* readSpecial(Special which, const Warp& warp, std::uint64_t clock,
-                                 UniformRow& scratch);
+inline const std::uint32_t* readSpecial(Special which, const Warp& warp, std::uint64_t clock,
+                                        UniformRow& scratch) {
+  if (which <= Special::ThreadZ) return warp.threadIndex[static_cast<unsigned>(which)];
+  return readOtherSpecial(which, warp, clock, scratch);
+}
 
 // Sets everything but the sources that come from shared or constant memory.
 inline void gatherOperands(const Decoded& decoded, Warp& warp, LaneMask mask, std::uint64_t clock,
@@ -59,8 +65,11 @@ inline void gatherOperands(const Decoded& decoded, Warp& warp, LaneMask mask, st
   const Instruction& instruction = decoded.instruction;
   operands.source = {decoded.sources[0].in(warp), decoded.sources[1].in(warp),
                      decoded.sources[2].in(warp)};
-  for (const unsigned position : BitsOf(decoded.predicateSources)) {
-    operands.predicate[position] = warp.read(instruction.src[position]);
+  if (decoded.predicateSources == 1U << 2) {  // as for comparisons, carries and selections
+    operands.predicate[2] = warp.read(instruction.src[2]);
+  } else {
+    for (const unsigned position : BitsOf(decoded.predicateSources))
+      operands.predicate[position] = warp.read(instruction.src[position]);
   }
   if (decoded.specialSource != Decoded::kAbsent) {
     const auto which = static_cast<Special>(instruction.src[decoded.specialSource].value);

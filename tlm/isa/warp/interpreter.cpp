@@ -140,7 +140,7 @@ bool Interpreter::perform(FaultKind resolved, Warp& warp) {
   return true;
 }
 
-bool Interpreter::control(const Decoded& decoded, Warp& warp, LaneMask mask) {
+inline bool Interpreter::control(const Decoded& decoded, Warp& warp, LaneMask mask) {
   switch (executeControl(decoded, warp, mask, counts_)) {
     case Control::Barrier: residents_.arrive(warp, decoded, mask); return false;
     case Control::Await: {

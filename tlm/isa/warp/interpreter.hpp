@@ -56,6 +56,7 @@ class Interpreter {
   GlobalMemory& memory_;
   Accesses accesses_;
   LaneOperands operands_;
+  LaneOperands rowOperands_;  // for Plain::RowArithmetic
   Fault fault_;
   bool hasLoaded_ = false;  // from global memory, in this slice
   bool decodesAstc_;

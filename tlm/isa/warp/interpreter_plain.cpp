@@ -42,17 +42,29 @@ inline bool Interpreter::moveGlobalWords(const Decoded& decoded, Warp& warp, Lan
 }
 
 unsigned Interpreter::runPlain(Warp& warp, unsigned most) {
-  const Program& program = *warp.block->program;
+  const std::span instructions = warp.block->program->instructions();
+  std::uint32_t* const registers = warp.registers.data();
   const Window shared = sharedWindowOf(*warp.block);
   const auto [firstPc, active, rejoinAt] = warp.path;
   const unsigned activeLanes = countLanes(active);
+  LaneOperands& rows = rowOperands_;
+  rows.mask = active;
+  rows.lanes = warp.lanes;
   unsigned done = 0;
   unsigned operations = 0;
   Pc pc = firstPc;
   for (; done < most && pc != rejoinAt; ++done) {
-    const Decoded* next = program.find(pc);
-    if (next == nullptr) break;
-    const Decoded& decoded = *next;
+    if (pc >= instructions.size() || instructions[pc] == nullptr) break;
+    const Decoded& decoded = *instructions[pc];
+    if (decoded.plain == Plain::RowArithmetic) {
+      rows.source = {decoded.sources[0].in(registers), decoded.sources[1].in(registers),
+                     decoded.sources[2].in(registers)};
+      rows.result = registers + decoded.resultOffset;
+      decoded.function(decoded.instruction, rows);
+      operations += decoded.fp32Operations * activeLanes;
+      pc = decoded.next;
+      continue;
+    }
     const LaneMask mask = active & warp.read(decoded.instruction.guard);
     if (decoded.plain == Plain::Arithmetic) {
       if (mask != 0 && !calculatePlainly(decoded, warp, mask)) break;

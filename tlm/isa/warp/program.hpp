@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "tlm/isa/warp/access.hpp"
@@ -23,6 +24,8 @@ class Program {
   [[nodiscard]] const Decoded* find(Pc pc) const {
     return pc < decoded_.size() ? decoded_[pc] : nullptr;
   }
+  // The same for every pc, while the program runs.
+  [[nodiscard]] std::span<const Decoded* const> instructions() const { return decoded_; }
   [[nodiscard]] bool contains(Pc pc) const { return pc < decoded_.size(); }
 
   // Describes the load that brings the group of words around `pc` into `buffer`.

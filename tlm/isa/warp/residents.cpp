@@ -10,9 +10,11 @@ namespace {
 
 WarpMask openIfComplete(Block& block, Barrier& barrier) {
   const unsigned expected = barrier.expected != 0 ? barrier.expected : countBits(block.running);
-  const bool lacksOnlyExited =
-      barrier.waiting == block.running && expected <= countBits(block.warps);
-  if (barrier.arrivals < expected && !lacksOnlyExited) return 0;
+  if (barrier.arrivals < expected) {
+    const bool lacksOnlyExited =
+        barrier.waiting == block.running && expected <= countBits(block.warps);
+    if (!lacksOnlyExited) return 0;
+  }
   const WarpMask leaving = std::exchange(barrier, {}).waiting;
   block.waiting &= ~leaving;
   return leaving;
