@@ -54,8 +54,8 @@ build_benchmarks() {
   g++ -std=c++20 -O2 -I. -c tests/bench/limits/host_share.cpp -o "$BENCH_WORK/host_share.o"
   g++ -std=c++20 -O2 -I. tests/bench/limits/native.cpp -o "$BENCH_WORK/native"
   read -r -a systemc < <(pkg-config --cflags --libs systemc)
-  g++ -std=c++20 -O2 -I. -DSC_CPLUSPLUS=201703L tests/bench/limits/wake_ups.cpp "${systemc[@]}" \
-    -o "$BENCH_WORK/wake_ups"
+  g++ -std=c++20 -O2 -I. -DSC_CPLUSPLUS=201703L tests/bench/limits/bare_edges.cpp "${systemc[@]}" \
+    -o "$BENCH_WORK/bare_edges"
 }
 
 # from_measurements JQ_PROGRAM

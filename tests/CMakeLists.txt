@@ -40,13 +40,14 @@ add_dependencies(warploom_command_test warploom)
 
 # warploom_cuda_program(<source> [HEADERS...]) makes the target <stem>_program, which compiles it to
 # tests/programs/<stem>. Programs load the model as a shared library, so a changed model rebuilds none.
-# The caller may set WARPLOOM_CUDA_FLAGS.
+# The caller may set WARPLOOM_CUDA_FLAGS, and WARPLOOM_PROGRAM_PREFIX to go before the stem.
 set(WARPLOOM_PROGRAMS ${PROJECT_BINARY_DIR}/tests/programs)
 file(MAKE_DIRECTORY ${WARPLOOM_PROGRAMS})
 target_compile_definitions(warploom_command_test PUBLIC WARPLOOM_PROGRAMS="${WARPLOOM_PROGRAMS}")
 function(warploom_cuda_program source)
   cmake_path(ABSOLUTE_PATH source)
   cmake_path(GET source STEM name)
+  string(PREPEND name "${WARPLOOM_PROGRAM_PREFIX}")
   get_target_property(headers warploom_cuda_headers FILES)
   add_custom_command(OUTPUT ${WARPLOOM_PROGRAMS}/${name} VERBATIM
     COMMAND warploom cc ${WARPLOOM_CUDA_FLAGS} -I ${PROJECT_SOURCE_DIR} ${source}
@@ -68,6 +69,7 @@ function(warploom_test name)
     PROPERTIES TIMEOUT 300 ENVIRONMENT SC_COPYRIGHT_MESSAGE=DISABLE)
 endfunction()
 
+add_subdirectory(bench)
 add_subdirectory(timing)
 add_subdirectory(silicon)
 add_subdirectory(effects)

@@ -123,12 +123,12 @@ GpuCounters Gpu::counters() const {
   return counters;
 }
 
-std::uint64_t Gpu::wakeUps() const {
+WakeUps Gpu::wakeUps() const {
   const Chip& chip = units_->chip;
-  std::uint64_t ticks = 0;
+  WakeUps sum;
   for (const ClockDomain* clock : {&chip.core, &chip.shader, &chip.memory, &chip.link})
-    ticks += clock->ticks();
-  return ticks;
+    sum += clock->wakeUps();
+  return sum;
 }
 
 Probe<tlm::tlm_generic_payload>& Gpu::accessed() {

@@ -47,9 +47,7 @@ class Gpu : public sc_core::sc_module {
   void setMode(Mode mode);
 
   [[nodiscard]] GpuCounters counters() const;
-  // How often its clocked units have run: what timed mode costs the host, and no figure of the
-  // chip.
-  [[nodiscard]] std::uint64_t wakeUps() const;
+  [[nodiscard]] WakeUps wakeUps() const;
   // When an access through `registers` has taken effect or been refused, and when the command
   // processor has read a packet, well formed or not. tlm/frontend/names.hpp puts both into words.
   Probe<tlm::tlm_generic_payload>& accessed();

@@ -9,6 +9,7 @@
 
 #include "platform/report/text.hpp"
 #include "platform/riscv/cpu.hpp"
+#include "platform/simulation/huge_pages.hpp"
 #include "platform/simulation/kernel.hpp"
 
 namespace warploom::boot {
@@ -36,6 +37,7 @@ void print(const char* severity, const std::string& text) {
 }  // namespace
 
 Session::Session(const BootOptions& boot, const report::RunOptions& options) : rtlSps_(options) {
+  prepareHeapFor(options.config.smCount());
   prepareKernel(kQuantumMicroseconds,
                 [this](const sc_core::sc_report& report) { say("warning", describe(report)); });
   board_.emplace("board", options.config, options.mode, rtlSps_.maker());

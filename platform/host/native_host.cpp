@@ -7,6 +7,7 @@
 
 #include "platform/host/host_cpu.hpp"
 #include "platform/host/host_memory.hpp"
+#include "platform/simulation/huge_pages.hpp"
 #include "platform/simulation/kernel.hpp"
 #include "tlm/gpu.hpp"
 #include "tlm/isa/lanes/float_environment.hpp"
@@ -142,7 +143,10 @@ NativeHost::NativeHost(const Config& config, Mode mode, SpMaker* spMaker) {
   const isa::ScopedFloatEnvironment environment;
   try {
     static unsigned hosts = 0;
-    if (hosts == 0) prepareKernel(kQuantumMicroseconds, display);
+    if (hosts == 0) {
+      prepareHeapFor(config.smCount());
+      prepareKernel(kQuantumMicroseconds, display);
+    }
     const std::string name = hosts == 0 ? "host" : "host_" + std::to_string(hosts);
     ++hosts;
     machine_ = std::make_unique<Machine>(name.c_str(), config, mode, spMaker);

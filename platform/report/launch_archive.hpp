@@ -1,4 +1,4 @@
-// The record of each launch, for the statistics. A long run's wait in a temporary file.
+// The record of each launch, for the statistics. A long run keeps them in a temporary file.
 #pragma once
 
 #include <functional>

@@ -80,9 +80,6 @@ std::map<std::string, std::string> toEnvironment(const RunOptions& options) {
       {kTimedKernels, joinLines(options.timedKernels)},
       {kReceipt, absoluteOrEmpty(options.receipt)}};
   variables.merge(toEnvironment(options.traces));
-  // A chip's state overflows the host's TLB, unless malloc takes huge pages.
-  if (variable("GLIBC_TUNABLES").empty())
-    variables["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608";
   return variables;
 }
 

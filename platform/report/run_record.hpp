@@ -47,7 +47,7 @@ struct FrameRecord : FrameKind {
 struct HostUsage {
   double wallSeconds = 0;
   std::uint64_t peakMemoryBytes = 0;
-  std::uint64_t wakeUps = 0;
+  WakeUps wakeUps;
 };
 
 // The warp instructions of the SMs whose SPs are RTL.

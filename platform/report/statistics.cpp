@@ -246,7 +246,8 @@ Json toJson(const FrameRecord& frame, const RunRecord& run) {
 Json toJson(const HostUsage& host) {
   return {{"wall_seconds", host.wallSeconds},
           {"peak_memory_bytes", host.peakMemoryBytes},
-          {"wake_ups", host.wakeUps}};
+          {"wake_ups", host.wakeUps.units},
+          {"clock_edges", host.wakeUps.edges}};
 }
 
 Json toJson(const RtlRecord& rtl, const SpChoice& choice) {

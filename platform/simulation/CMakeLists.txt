@@ -1,6 +1,6 @@
 # What the native host and the board share.
 warploom_library(simulation
-  SOURCES kernel.cpp memory_access.cpp
+  SOURCES huge_pages.cpp kernel.cpp memory_access.cpp
   PUBLIC PkgConfig::SystemC)
 
 warploom_library(rtl_sps

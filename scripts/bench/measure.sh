@@ -49,7 +49,7 @@ count_case() {
   sample_case "$1" --stats "$BENCH_WORK/stats.json" >/dev/null
   jq --arg cpu "$(sed -n 's/^cpu PASS //p' "$BENCH_LOG")" '{
       instructions: (if $cpu == "" then .total.warp_instructions else $cpu | tonumber end),
-      wake_ups: .host.wake_ups}' "$BENCH_WORK/stats.json"
+      wake_ups: .host.wake_ups, edges: .host.clock_edges}' "$BENCH_WORK/stats.json"
 }
 
 # sample_host_share CASE: the part of a run's time that is the program's own code. Every CUDA call
@@ -83,13 +83,10 @@ take_turns() {
 
 # measure_limits PROGRAM SIZE MODE
 measure_limits() {
-  local modules
   for _ in 1 2 3 4 5; do
     "$BENCH_WORK/native" "$1" "$2" >>"$ROW/native_seconds"
     [[ $3 == timed ]] || continue
-    for modules in $(jq '.wake_up_modules[]' "$BENCH_PLAN"); do
-      SC_COPYRIGHT_MESSAGE=DISABLE "$BENCH_WORK/wake_ups" "$modules" >>"$ROW/bare_wake_ups"
-    done
+    SC_COPYRIGHT_MESSAGE=DISABLE "$BENCH_WORK/bare_edges" >>"$ROW/edge_ns"
   done
 }
 
@@ -102,7 +99,7 @@ measure_row() {
   read -r program mode _ size <<<"${cases[0]}"
   rm -rf "$ROW"
   mkdir "$ROW"
-  touch "$ROW"/{peer_runs,host_shares,native_seconds,bare_wake_ups}
+  touch "$ROW"/{peer_runs,host_shares,native_seconds,edge_ns}
 
   for each in "${cases[@]}"; do
     say "$group: $each"
@@ -122,8 +119,8 @@ measure_row() {
 
   jq -L scripts/bench --compact-output --slurpfile runs "$ROW/runs" --slurpfile counts "$ROW/counts" \
     --slurpfile peer_runs "$ROW/peer_runs" --slurpfile host_shares "$ROW/host_shares" \
-    --slurpfile native_seconds "$ROW/native_seconds" --slurpfile bare_wake_ups "$ROW/bare_wake_ups" \
-    'include "runs"; . + {$peer_runs, $host_shares, $native_seconds, $bare_wake_ups, cases: [
+    --slurpfile native_seconds "$ROW/native_seconds" --slurpfile edge_ns "$ROW/edge_ns" \
+    'include "runs"; . + {$peer_runs, $host_shares, $native_seconds, $edge_ns, cases: [
        cases | to_entries[] | .key as $index
        | .value + $counts[$index] + {runs: [$runs[] | select(.index == $index) | del(.index)]}]}' <<<"$row"
 }

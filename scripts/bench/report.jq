@@ -8,7 +8,7 @@ $plan[0].targets as $targets
   provenance($baseline[0]),
   comparison("regular"; "Regular programs"; $baseline[0]; $targets.peer),
   comparison("irregular"; "Divergent, irregular and atomic programs"; $baseline[0]; $targets.peer),
-  limits($plan[0].wake_up_modules),
+  limits,
   growth($targets.growth),
   launches($targets.launches),
   frames($targets.frame_seconds),

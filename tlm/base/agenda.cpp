@@ -38,6 +38,7 @@ void Agenda::bringForward(unsigned unit, Cycle from, Cycle to) {
 // Meanwhile notifiedFor_ stays at this edge, so that no request notifies anything.
 void Agenda::runEdge() {
   const Cycle now = origin_ = notifiedFor_;
+  ++wakeUps_.edges;
   if (firstDistant_ - now < kSlots) sortDistant();
   const unsigned slot = now % kSlots;
   usedSlots_[slot / kWordBits] &= ~bitOf(slot);
@@ -51,7 +52,7 @@ void Agenda::runEdge() {
       const Cycle wanted = unit.tick(now);
       const Cycle next = clock_.wakesEveryCycle() ? now + 1 : std::max(wanted, now + 1);
       if (next < unit.scheduled_) move(number, std::exchange(unit.scheduled_, next), next);
-      ++ticks_;
+      ++wakeUps_.units;
     }
     first += kWordBits;
   }

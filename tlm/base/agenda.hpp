@@ -22,7 +22,7 @@ class Agenda : public sc_core::sc_module {
   // Moves the unit's next tick forward from `from`, which may be kNever.
   void bringForward(unsigned unit, Cycle from, Cycle to);
 
-  [[nodiscard]] std::uint64_t ticks() const { return ticks_; }
+  [[nodiscard]] WakeUps wakeUps() const { return wakeUps_; }
 
  private:
   SC_HAS_PROCESS(Agenda);
@@ -48,7 +48,7 @@ class Agenda : public sc_core::sc_module {
   Cycle origin_ = 0;            // the latest edge that was run
   Cycle notifiedFor_ = kNever;  // no later than any unit's
   Cycle firstDistant_ = kNever;
-  std::uint64_t ticks_ = 0;
+  WakeUps wakeUps_;
   std::array<std::uint64_t, kSlots / kWordBits> usedSlots_{};
   sc_core::sc_event edge_;
 };

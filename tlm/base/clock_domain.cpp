@@ -24,8 +24,8 @@ Agenda& ClockDomain::agenda() const {
   return *agenda_;
 }
 
-std::uint64_t ClockDomain::ticks() const {
-  return agenda_ ? agenda_->ticks() : 0;
+WakeUps ClockDomain::wakeUps() const {
+  return agenda_ ? agenda_->wakeUps() : WakeUps{};
 }
 
 }  // namespace warploom

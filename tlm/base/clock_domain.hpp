@@ -5,6 +5,7 @@
 #include <memory>
 #include <systemc>
 
+#include "tlm/base/counters.hpp"
 #include "tlm/base/cycle.hpp"
 #include "tlm/base/divisor.hpp"
 
@@ -43,8 +44,7 @@ class ClockDomain {
 
   // The first call makes it, as a child of the module under construction.
   [[nodiscard]] Agenda& agenda() const;
-  // How often its units have been woken.
-  [[nodiscard]] std::uint64_t ticks() const;
+  [[nodiscard]] WakeUps wakeUps() const;
 
  private:
   using Wide = __uint128_t;

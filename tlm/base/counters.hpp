@@ -175,4 +175,16 @@ class Counters {
   std::array<std::uint64_t, static_cast<std::size_t>(Counter::Count)> values_{};
 };
 
+// What simulating has cost the host. It may change from release to release.
+struct WakeUps {
+  std::uint64_t units = 0;  // how often a clocked unit has run
+  std::uint64_t edges = 0;  // on how many edges, each an event of SystemC
+
+  WakeUps& operator+=(const WakeUps& other) {
+    units += other.units;
+    edges += other.edges;
+    return *this;
+  }
+};
+
 }  // namespace warploom

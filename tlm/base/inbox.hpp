@@ -73,8 +73,8 @@ class Inbox {
     frontLandsAt_ = kNever;
     if (!entries_.empty()) {
       frontLandsAt_ = entries_.front().landsAt;
-      __builtin_prefetch(
-          entries_.front().payload);  // after a long wait, it has left the host's cache
+      // After a long wait, it has left the host's cache.
+      __builtin_prefetch(entries_.front().payload);
     }
     if (admitted != nullptr && admitted->owesAcceptance) {
       accept(*admitted->payload, admitted->sentAt - timeNow());

@@ -14,8 +14,8 @@ namespace warploom {
 // Gives every cycle of a scheduler to one cause, those that it sleeps through too.
 class CycleAccount {
  public:
-  Probe<Cycle, Counter, unsigned>
-      described;  // until when it issues, the cause then, the resident warps
+  // Until when it issues, the cause from then on, and how many warps are resident.
+  Probe<Cycle, Counter, unsigned> described;
 
   // From `now` on. The cycles before it may be settled.
   void describe(Cycle now, Cycle issuingUntil, Counter thenCause, isa::WarpMask residents,

@@ -8,8 +8,8 @@ namespace warploom {
 namespace {
 
 constexpr Wait kNoWait(kNever, Counter::CyclesIdle);
-// Than those that most instructions need.
-constexpr unsigned kOthers = ~(1U << kSp | 1U << kInteger | 1U << kShared | 1U << kCollector);
+// The resources that few instructions need, which eligible() mostly need not look at.
+constexpr unsigned kRare = ~(1U << kSp | 1U << kInteger | 1U << kShared | 1U << kCollector);
 
 }  // namespace
 
@@ -23,7 +23,7 @@ void IssueQueue::place(unsigned slot, Wait wait, ResourceSet needs) {
   }
   insertTimed(slot, wait);
   needed_ |= needs;
-  needingOthers_ = (needingOthers_ & ~warp) | ((needs & kOthers) != 0 ? warp : 0);
+  needingRare_ = (needingRare_ & ~warp) | ((needs & kRare) != 0 ? warp : 0);
   for (const unsigned resource : isa::BitsOf(std::exchange(entries_.needs[slot], needs) ^ needs))
     needing_[resource] ^= warp;
 }
@@ -50,8 +50,8 @@ isa::WarpMask IssueQueue::eligible(Cycle now, const Occupations& occupations) {
     return needing_[resource] & -isa::WarpMask{now < occupations[resource].until};
   };
   isa::WarpMask held = heldBy(kSp) | heldBy(kInteger) | heldBy(kShared) | heldBy(kCollector);
-  if ((ready_ & needingOthers_) != 0) {
-    for (const unsigned resource : isa::BitsOf(needed_ & kOthers)) held |= heldBy(resource);
+  if ((ready_ & needingRare_) != 0) {
+    for (const unsigned resource : isa::BitsOf(needed_ & kRare)) held |= heldBy(resource);
   }
   return ready_ & ~held;
 }

@@ -70,7 +70,7 @@ class IssueQueue {
   Entries& entries_;
   ResourceSet needed_ = 0;  // by any warp, ever
   isa::WarpMask ready_ = 0;
-  isa::WarpMask needingOthers_ = 0;
+  isa::WarpMask needingRare_ = 0;
   isa::WarpMask timed_ = 0;
   isa::WarpMask blocked_ = 0;
   isa::WarpMask onForecast_ = 0;               // some of the blocked

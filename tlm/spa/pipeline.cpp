@@ -165,14 +165,14 @@ void Pipeline::windDown(unsigned index, Cycle now) {
                        {kNever, reads != 0 ? Counter::CyclesMemory : Counter::CyclesDependency});
 }
 
-// As it mostly has, with the instructions before.
-inline bool Pipeline::hasFetchedNext(const Warp& warp, Slot& slot) {
+// An instruction has mostly been fetched along with those before it.
+inline bool Pipeline::findNextInBuffer(const Warp& warp, Slot& slot) {
   slot.next = warp.block->program->find(warp.path.pc);
   return slot.next != nullptr && slot.holds(warp.path.pc) && slot.holds(slot.next->next - 1);
 }
 
 inline Wait Pipeline::findWait(Warp& warp, Slot& slot, Cycle now) {
-  if (!hasFetchedNext(warp, slot) && !fetchNext(warp, now)) return {kNever, Counter::CyclesFetch};
+  if (!findNextInBuffer(warp, slot) && !fetchNext(warp, now)) return {kNever, Counter::CyclesFetch};
   if ((warp.block->waiting & isa::bit(warp.slot)) != 0) return {kNever, Counter::CyclesBarrier};
   if (slot.awaitsConstant || slot.atFence || slot.await != nullptr) [[unlikely]] {
     if (const std::optional<Counter> cause = findHold(warp, slot)) return {kNever, *cause};
@@ -213,7 +213,7 @@ void Pipeline::execute(Warp& warp, Slot& slot, Cycle now) {
   const isa::LaneMask mask = isa::guardedLanes(decoded, warp);
 
   // A constant miss spends the issue slot, and the instruction issues again with its operand.
-  if (decoded.constantSource != Decoded::kAbsent && !hasConstantOperand(warp, mask, now)) return;
+  if (decoded.constantSource != Decoded::kAbsent && !obtainConstantOperand(warp, mask, now)) return;
 
   const bool isAsync = decoded.unit == isa::Unit::Async;
   if (isAsync && suspends({decoded, warp, mask, now, 0})) return;
@@ -233,7 +233,8 @@ void Pipeline::execute(Warp& warp, Slot& slot, Cycle now) {
   if (isAsync) wakeSleepers(now);
 }
 
-bool Pipeline::hasConstantOperand(Warp& warp, isa::LaneMask mask, Cycle now) {
+// False on a miss, which the warp then waits for.
+bool Pipeline::obtainConstantOperand(Warp& warp, isa::LaneMask mask, Cycle now) {
   Slot& slot = slots_[warp.slot];
   if (!slot.constant) slot.constant = std::make_unique<Executor::ConstantOperand>();
   if (std::exchange(slot.holdsConstant, false) ||

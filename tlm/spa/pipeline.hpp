@@ -88,13 +88,13 @@ class Pipeline {
   void windDown(unsigned index, Cycle now);
   Wait findWait(isa::Warp& warp, Slot& slot, Cycle now);
   std::optional<Counter> findHold(isa::Warp& warp, Slot& slot);
-  static bool hasFetchedNext(const isa::Warp& warp, Slot& slot);
+  static bool findNextInBuffer(const isa::Warp& warp, Slot& slot);
   bool fetchNext(isa::Warp& warp, Cycle now);
   bool fetchGroup(isa::Warp& warp, isa::Pc pc, Cycle now);
   void prefetchAfter(isa::Warp& warp, isa::Pc pc, Cycle now);
   static void finishFetch(Slot& slot, isa::Program& program);
   void execute(isa::Warp& warp, Slot& slot, Cycle now);
-  bool hasConstantOperand(isa::Warp& warp, isa::LaneMask mask, Cycle now);
+  bool obtainConstantOperand(isa::Warp& warp, isa::LaneMask mask, Cycle now);
   unsigned collectOperands(const isa::Decoded& decoded, const isa::Warp& warp, const Slot& slot,
                            Cycle now);
   void calculate(const Executor::Issue& issue, Slot& slot);

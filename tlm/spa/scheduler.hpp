@@ -21,7 +21,7 @@ struct Scheduler {
     return units.haveChanged || stalledUntil <= now;
   }
 
-  // Why nothing issues at `cycle`, as things stand.
+  // Works out whether a warp can issue at `cycle` as things stand, and if none can, why.
   Occupation lookAhead(Cycle cycle) {
     foreseen = queue.eligible(cycle, units.occupations);
     const Occupation stall = foreseen != 0 ? Occupation{cycle, Counter::CyclesIssuing}
@@ -40,7 +40,7 @@ struct Scheduler {
   Dispatcher::Units& units;
   Cycle nextIssueAt = 0;
   Cycle stalledUntil = kNever;  // unless its warps or its units change
-  isa::WarpMask foreseen = 0;   // to be eligible then, if any
+  isa::WarpMask foreseen = 0;   // the warps that lookAhead found eligible
   IssueQueue queue;
   WarpPicker picker;
   OperandCollectors collectors;

@@ -29,7 +29,17 @@ TEST(Agenda, KeepsOnlyTheEarliestRequest) {
   sc_core::sc_start();
   EXPECT_THAT(unit.wokenAt, ElementsAre(7));
   EXPECT_EQ(sc_core::sc_time_stamp(), clock.edge(7)) << "an edge ran that nobody wanted";
-  EXPECT_EQ(clock.ticks(), 1);
+}
+
+TEST(Agenda, SpendsOneEventOnAnEdge) {
+  const ClockDomain clock(1000);
+  Sleeper first("first", clock), second("second", clock), third("third", clock);
+  first.wakeAt(5);
+  second.wakeAt(5);
+  third.wakeAt(9);
+  sc_core::sc_start();
+  EXPECT_EQ(clock.wakeUps().units, 3);
+  EXPECT_EQ(clock.wakeUps().edges, 2);
 }
 
 TEST(Agenda, TakesAPastEdgeForTheNext) {

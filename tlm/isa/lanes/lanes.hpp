@@ -13,6 +13,7 @@ namespace warploom::isa {
 
 using LaneMask = std::uint64_t;
 inline constexpr unsigned kMaxLanes = 64;
+inline constexpr unsigned kUsualLanes = 32;  // which some short cuts are for
 
 constexpr LaneMask firstLanes(unsigned count) {
   return count >= kMaxLanes ? ~LaneMask{0} : (LaneMask{1} << count) - 1;

@@ -44,6 +44,7 @@ struct Decoded {
   LaneFunction function = nullptr;
   std::array<Source, 3> sources{};
   // For its special source, and for a memory source of arithmetic that has no base register.
+  // All SMs share these, so a unit must read its sources within the call that brings them.
   UniformRow* specialRow = nullptr;
   UniformRow* memoryRow = nullptr;
   std::uint32_t resultOffset = 0;
@@ -67,7 +68,7 @@ struct Decoded {
   bool polls = false;          // it may be how a thread waits for another
   bool meets = false;          // independent threads first wait for each other
 
-  // What issuing it takes, for the timed model to work out once.
+  // The timed model's ResourceSet for it, once worked out. Each chip has its own Decoder.
   mutable std::optional<std::uint16_t> resources;
 
   boost::container::static_vector<Location, 5> writes;

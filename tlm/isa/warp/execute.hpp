@@ -10,10 +10,9 @@ struct alignas(64) Row {
   std::array<std::uint32_t, kMaxLanes> words{};
 };
 
-// Mostly those of a whole warp.
+// Quicker than countBits for a whole warp.
 inline unsigned countLanes(LaneMask lanes) {
-  constexpr unsigned kUsual = 32;
-  return lanes == firstLanes(kUsual) ? kUsual : countBits(lanes);
+  return lanes == firstLanes(kUsualLanes) ? kUsualLanes : countBits(lanes);
 }
 
 struct InstructionCounts {

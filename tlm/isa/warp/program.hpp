@@ -24,7 +24,7 @@ class Program {
   [[nodiscard]] const Decoded* find(Pc pc) const {
     return pc < decoded_.size() ? decoded_[pc] : nullptr;
   }
-  // The same for every pc, while the program runs.
+  // What find gives for each pc. It stays in place while the program runs.
   [[nodiscard]] std::span<const Decoded* const> instructions() const { return decoded_; }
   [[nodiscard]] bool contains(Pc pc) const { return pc < decoded_.size(); }
 

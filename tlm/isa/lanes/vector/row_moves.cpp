@@ -169,7 +169,6 @@ WARPLOOM_INLINE bool loadNearWords(const Window& window, const LaneAddresses& op
 }
 
 bool loadWords(const Window& window, const LaneAddresses& operand, std::uint32_t* row) {
-  constexpr unsigned kUsualLanes = 32;
   return (operand.lanes == kUsualLanes && loadNearWords<kUsualLanes>(window, operand, row)) ||
          loadAnyWords(window, operand, row);
 }
