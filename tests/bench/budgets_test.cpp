@@ -32,8 +32,8 @@ constexpr auto kBudgets = std::to_array<Budget>({
     {"sgemm", 32, 160, "gtx480", "fast", 0.00066, 235},
     {"reduce", 8192, 262144, "gtx480", "fast", 0.0055, 207},
     {"collatz", 256, 8192, "gtx480", "fast", 0.00032, 181},
-    {kScene, 32, 96, "g80", "timed", 0, 0},
-    {kScene, 32, 160, "mobile", "fast", 0, 0},
+    {kScene, 32, 96, "g80", "timed", 10.6, 23300},
+    {kScene, 32, 160, "mobile", "fast", 0.86, 7200},
 });
 
 class Budgets : public CommandTest, public testing::WithParamInterface<Budget> {

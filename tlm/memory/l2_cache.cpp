@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tlm/base/prefetch.hpp"
 #include "tlm/memory/access_order.hpp"
 
 namespace warploom {
@@ -102,7 +103,10 @@ void L2Cache::fetch(Miss& miss, MemoryRequest& cause, ByteMask sectors) {
 }
 
 void L2Cache::fill(const Transfer& transfer, Cycle now) {
+  prefetch<3 * kHostLineBytes>(transfer.cause);
   Miss& miss = *missAt(transfer.address);
+  prefetch(miss);
+  prefetch<1>(miss.waiters.data());
   miss.take(transfer.data, offsetOf(transfer), transfer.mask & ~miss.known);
   miss.hasFailed |= transfer.fault != isa::FaultKind::None;
   if (--miss.fills > 0) return;

@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "tlm/base/prefetch.hpp"
+
 namespace warploom {
 namespace {
 
@@ -79,6 +81,8 @@ Cycle Partition::tick(Cycle now) {
     forwarded(payload, hasCause ? *access.transfer->cause : *access.request);
     dram.send(payload);
     ready_.pop();
+    if (!ready_.empty()) prefetch<1>(ready_.front()->request);
+    if (ready_.size() > 1) prefetch<kHostLineBytes>(ready_[1]);
   }
   return nextWorkAt();
 }
@@ -151,8 +155,14 @@ void Partition::takeResponse(Cycle now) {
   Access& access = *payload.access;
   MemoryRequest& request = *access.request;
   const bool succeeded = payload.is_response_ok();
+  prefetch(request);
   dram.popResponse();
   payload.release();
+  if (const Cycle nextAt = dram.nextResponseAt(); nextAt != kNever) {
+    const auto* next = static_cast<Payload*>(dram.peekResponse(nextAt));
+    prefetch(*next);
+    prefetch<2 * kHostLineBytes>(next->access);
+  }
 
   if (succeeded && request.kind == Kind::Atomic && !access.writesNext) {
     aluFreeAt_ = std::max(aluFreeAt_, now) + applyAtomics(request, access.modified) * atomicCycles_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "tlm/base/prefetch.hpp"
 #include "tlm/spa/transaction.hpp"
 
 namespace warploom {
@@ -127,6 +128,7 @@ Cycle Lsu::nextSendAt() const {
 void Lsu::send(Cycle now) {
   Transaction& transaction = *unsent_.front().transaction;
   unsent_.pop();
+  if (!unsent_.empty()) prefetch(*unsent_.front().transaction);
   ++inFlight_;
   sendsFrom_ = now + config_.transactionCycles;
   sent(transaction, *transaction.job->operation);
@@ -143,6 +145,9 @@ void Lsu::leaveQueue(Job& job, Cycle now) {
 }
 
 void Lsu::receive(Transaction& transaction, Cycle now) {
+  prefetch(transaction.data);
+  prefetch<2 * kHostLineBytes>(transaction.access);
+  prefetch<3 * kHostLineBytes>(transaction.job->operation);
   if (L1Cache::Fill* fill = transaction.fill) {
     for (const L1Cache::Reader& reader : fill->readers) deliver(transaction, reader, now);
     const bool arrived = transaction.fault == isa::FaultKind::None;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "tlm/base/prefetch.hpp"
 #include "tlm/isa/cluster/barrier.hpp"
 
 namespace warploom {
@@ -15,14 +16,7 @@ namespace {
 
 // Roughly how many SMs' schedulers stay in the host's caches from one edge to the next.
 constexpr unsigned kSmsInHostCache = 32;
-
-template <unsigned kLines>
-void prefetch(const void* first) {
-  constexpr unsigned kLineBytes = 64;
-#pragma GCC unroll 8
-  for (unsigned line = 0; line < kLines; ++line)
-    __builtin_prefetch(static_cast<const char*>(first) + line * kLineBytes);
-}
+constexpr std::size_t kRowBytes = isa::kUsualLanes * sizeof(std::uint32_t);
 
 }  // namespace
 
@@ -73,8 +67,12 @@ void Pipeline::start(Warp& warp, Cycle now) {
 // Whoever has taken a unit that they share is the last to choose next time.
 void Pipeline::issue(Cycle now) {
   if (prefetchesSchedulers_) {
-    for (const auto& scheduler : schedulers_) prefetch<6>(scheduler.get());
-    for (const Dispatcher::Units& units : dispatcher_.units()) prefetch<5>(&units);
+    for (const auto& scheduler : schedulers_) prefetch(*scheduler);
+    for (const Dispatcher::Units& units : dispatcher_.units()) {
+      prefetch(units);
+      prefetch<1>(&units.sp->sent);
+      prefetch<1>(&units.integer->sent);
+    }
   }
   unsigned index = firstScheduler_;
   for (std::size_t turns = schedulers_.size(); turns > 0; --turns) {
@@ -97,8 +95,8 @@ void Pipeline::issueFrom(Scheduler& scheduler, isa::WarpMask eligible, Cycle now
   Warp& warp = state_.residents[picked];
   Slot& slot = slots_[picked];
   // A large chip's warps do not stay in the host's caches, so the misses had better overlap.
-  prefetch<3>(&warp);
-  prefetch<4>(&slot);
+  prefetch<3 * kHostLineBytes>(&warp);
+  prefetch<4 * kHostLineBytes>(&slot);
   scheduler.nextIssueAt = now + config_.issueInterval;
   execute(warp, slot, now);
   for (unsigned port = 1; port < config_.dispatchPorts; ++port) {
@@ -204,8 +202,9 @@ void Pipeline::execute(Warp& warp, Slot& slot, Cycle now) {
   const Decoded& decoded = *slot.next;
 #pragma GCC unroll 3
   for (const Decoded::Source& source : decoded.sources)
-    prefetch<2>(warp.registers.data() + source.offset);
-  prefetch<2>(decoded.resultIn(warp));
+    prefetch<kRowBytes>(warp.registers.data() + source.offset);
+  prefetch<kRowBytes>(decoded.resultIn(warp));
+  prefetch<1>(warp.block->program->instructions().data() + decoded.next);
   if (!isa::hasMet(decoded, warp)) {
     slot.notBefore = {now + config_.branchLatency, Counter::CyclesBranch};
     return;
@@ -333,7 +332,9 @@ void Pipeline::wakeSleepers(Cycle now) {
 void Pipeline::receive(WarpOperation& operation, Cycle now) {
   if (operation.purpose == Purpose::Prefetch) return;
   Warp& warp = *operation.warp;
+  prefetch<2 * kHostLineBytes>(&warp);
   Slot& slot = slots_[warp.slot];
+  prefetch<4 * kHostLineBytes>(&slot);
   if (operation.fault) state_.raise(operation.fault);
   if (operation.twin != nullptr) [[unlikely]] {
     std::exchange(operation.twin, nullptr)->twin = nullptr;
