@@ -26,6 +26,17 @@ if(WARPLOOM_CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${launcher})
 endif()
 
+# The sanitizers' library is shared, so that the CUDA runtime can bring it into any program.
+set(WARPLOOM_SANITIZER_FLAGS "")
+if(WARPLOOM_SANITIZE)
+  set(WARPLOOM_SANITIZER_FLAGS "-fsanitize=address,undefined -shared-libasan -frtlib-add-rpath")
+  foreach(language C CXX)
+    string(APPEND CMAKE_${language}_FLAGS
+      " ${WARPLOOM_SANITIZER_FLAGS} -fno-sanitize-recover=all -Wno-unused-command-line-argument")
+    set(CMAKE_${language}_FLAGS_RELEASE "-O1 -gline-tables-only")
+  endforeach()
+endif()
+
 # No contraction: lane arithmetic must give the same bits on every host.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${WARPLOOM_WERROR}>:-Werror>)
 

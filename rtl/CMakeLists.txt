@@ -1,9 +1,9 @@
 set(WARPLOOM_RTL_DIR "" CACHE PATH "A folder of RTL, with a sources.f, to use instead of rtl/sv")
 
 warploom_library(datapath
-  SOURCES control_word.cpp datapath_library.cpp file_set.cpp module_builder.cpp tool.cpp
+  SOURCES control_word.cpp datapath_library.cpp file_set.cpp module_builder.cpp
   PUBLIC warploom_isa
-  PRIVATE Boost::headers ${CMAKE_DL_LIBS})
+  PRIVATE warploom_io Boost::headers ${CMAKE_DL_LIBS})
 
 warploom_library(cosimulation
   SOURCES cosimulation.cpp rtl_sp.cpp sp_job.cpp

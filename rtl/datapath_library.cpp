@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "io/output_file.hpp"
 #include "rtl/module_builder.hpp"
 
 namespace warploom::rtl {
@@ -21,8 +22,7 @@ class FileLock {
  public:
   explicit FileLock(const fs::path& path)
       : descriptor_(open(path.c_str(), O_RDWR | O_CREAT, 0666)) {
-    if (descriptor_ < 0)
-      throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+    if (descriptor_ < 0) io::cannotWrite(path, errno);
     while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) continue;
   }
   ~FileLock() {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <sstream>
 #include <stdexcept>
+
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
 
 namespace warploom::rtl {
 namespace {
@@ -14,14 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kList = "sources.f";
-
-std::string read(const fs::path& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) throw std::runtime_error("cannot read " + path.string() + ": " + std::strerror(errno));
-  std::ostringstream contents;
-  contents << file.rdbuf();
-  return std::move(contents).str();
-}
 
 // Verilator would take anything else for an option, or look outside the folder.
 bool isPlainName(const std::string& name) {
@@ -44,18 +36,18 @@ std::vector<std::string> sourceNames(const FileSet& rtl) {
 
 FileSet readRtl(const fs::path& folder) {
   const fs::path list = folder / kList;
-  FileSet files{{kList, read(list)}};
+  FileSet files{{kList, io::readText(list)}};
   for (const std::string& name : sourceNames(files)) {
     if (!isPlainName(name)) {
       throw std::runtime_error(list.string() + ": '" + name +
                                "' is not the plain name of a file in that folder");
     }
-    files[name] = read(folder / name);
+    files[name] = io::readText(folder / name);
   }
   if (files.size() == 1) throw std::runtime_error(list.string() + " names no file");
   for (const fs::path& path : fs::directory_iterator(folder)) {
     if (path.extension() == ".svh" || path.extension() == ".vh")
-      files[path.filename()] = read(path);
+      files[path.filename()] = io::readText(path);
   }
   return files;
 }
@@ -63,7 +55,8 @@ FileSet readRtl(const fs::path& folder) {
 FileSet readTree(const fs::path& folder) {
   FileSet files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file()) files[entry.path().lexically_relative(folder)] = read(entry);
+    if (entry.is_regular_file())
+      files[entry.path().lexically_relative(folder)] = io::readFile(entry);
   }
   return files;
 }
@@ -72,11 +65,7 @@ void writeTree(const FileSet& files, const fs::path& folder) {
   for (const auto& [name, contents] : files) {
     const fs::path path = folder / name;
     fs::create_directories(path.parent_path());
-    std::ofstream file(path, std::ios::binary);
-    file << contents;
-    file.close();
-    if (!file)
-      throw std::runtime_error("cannot write " + path.string() + ": " + std::strerror(errno));
+    io::writeWhole(path, contents);
   }
 }
 

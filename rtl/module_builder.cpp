@@ -4,15 +4,12 @@
 #include <boost/uuid/uuid_io.hpp>
 #include <utility>
 
-#include "rtl/tool.hpp"
+#include "io/tool.hpp"
 
 namespace warploom::rtl {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* kVerilator = "verilator";
-constexpr const char* kCompiler = "c++";
 
 // One translation unit compiles soonest, and needs no makefile: Verilator's refuse paths with
 // spaces.
@@ -40,8 +37,8 @@ std::string ModuleBuilder::fileName(const std::string& more) const {
       add(contents);
     }
   }
-  for (const std::string& word : verilatorCommand()) add(word);
-  for (const std::string& word : compilerCommand()) add(word);
+  for (const std::string& word : verilatorArguments()) add(word);
+  for (const std::string& word : compilerArguments()) add(word);
   add(more);
   const boost::uuids::name_generator_sha1 hash(boost::uuids::uuid{});
   return "sp_array_" + std::to_string(shape_.lanes) + 'x' + std::to_string(shape_.depth) + '_' +
@@ -49,7 +46,8 @@ std::string ModuleBuilder::fileName(const std::string& more) const {
 }
 
 std::string ModuleBuilder::toolVersions() {
-  return runTool({kVerilator, "--version"}) + '\n' + runTool({kCompiler, "--version"});
+  return io::outputOf(io::kVerilator, {"--version"}) + '\n' +
+         io::outputOf(io::kSystemCompiler, {"--version"});
 }
 
 void ModuleBuilder::build(const fs::path& module) const {
@@ -69,30 +67,30 @@ void ModuleBuilder::build(const fs::path& module) const {
 void ModuleBuilder::buildIn(const fs::path& folder) const {
   writeTree(rtl_, folder / "sv");
   writeTree(shim_, folder / "shim");
-  runTool(verilatorCommand(), folder / "sv");
+  io::outputOf(io::kVerilator, verilatorArguments(), folder / "sv");
   writeTree({{"module.cpp", includeEverything(folder / "generated")}}, folder);
   fs::create_directory_symlink(
-      fs::path(runTool({kVerilator, "--getenv", "VERILATOR_ROOT"})) / "include",
+      fs::path(io::outputOf(io::kVerilator, {"--getenv", "VERILATOR_ROOT"})) / "include",
       folder / "verilator");
-  runTool(compilerCommand(), folder);
+  io::outputOf(io::kSystemCompiler, compilerArguments(), folder);
 }
 
-std::vector<std::string> ModuleBuilder::verilatorCommand() const {
+std::vector<std::string> ModuleBuilder::verilatorArguments() const {
   // clang-format off
-  std::vector<std::string> command{
-      kVerilator, "--cc", "--prefix", "Vsp", "--Mdir", "../generated",
+  std::vector<std::string> arguments{
+      "--cc", "--prefix", "Vsp", "--Mdir", "../generated",
       "--top-module", "warploom_sp_array",
       "-GLANES=" + std::to_string(shape_.lanes), "-GDEPTH=" + std::to_string(shape_.depth),
       "-O3", "--assert", "--no-timing", "--x-assign", "fast", "--x-initial", "fast",
       "-Wno-fatal", "-Wno-lint", "-Wno-style", "../shim/rtl/registers.vlt"};
   // clang-format on
-  for (const std::string& name : sourceNames(rtl_)) command.push_back(name);
-  return command;
+  for (const std::string& name : sourceNames(rtl_)) arguments.push_back(name);
+  return arguments;
 }
 
-std::vector<std::string> ModuleBuilder::compilerCommand() const {
+std::vector<std::string> ModuleBuilder::compilerArguments() const {
   // clang-format off
-  return {kCompiler, "-std=c++20", "-O1", "-w", "-fPIC", "-fvisibility=hidden", "-shared",
+  return {"-std=c++20", "-O1", "-w", "-fPIC", "-fvisibility=hidden", "-shared",
           "-pthread", "-Wl,--no-undefined", "-DLANES=" + std::to_string(shape_.lanes),
           "-Ishim", "-Igenerated", "-Iverilator", "-Iverilator/vltstd",
           "module.cpp", "-o", "module.so"};

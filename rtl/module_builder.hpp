@@ -20,8 +20,8 @@ class ModuleBuilder {
   void build(const std::filesystem::path& module) const;
 
  private:
-  [[nodiscard]] std::vector<std::string> verilatorCommand() const;
-  [[nodiscard]] std::vector<std::string> compilerCommand() const;
+  [[nodiscard]] std::vector<std::string> verilatorArguments() const;
+  [[nodiscard]] std::vector<std::string> compilerArguments() const;
   void buildIn(const std::filesystem::path& folder) const;
 
   FileSet rtl_;

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$1"
 
-PARTS='firmware|tlm|rtl|traces|toolchain|platform|tests'
+PARTS='io|firmware|tlm|rtl|traces|toolchain|platform|tests'
 status=0
 
 # includes FOLDER PATTERN: the includes under the folder whose argument starts with the pattern.
@@ -26,19 +26,20 @@ only() {
     < <(includes "$1" "[\"<]($PARTS)/" | grep -vE "include\s*[\"<]($2)")
 }
 
+only io 'io/'
 only firmware 'firmware/'
-only tlm 'tlm/|firmware/include/'
+only tlm 'tlm/|io/|firmware/include/'
 only tlm/policy 'tlm/policy/'
-only tlm/config 'tlm/config/|tlm/isa/|tlm/policy/'
+only tlm/config 'tlm/config/|tlm/isa/|tlm/policy/|io/'
 FORMATS='firmware/include/warploom/texture.h|firmware/include/warploom/graphics.h'
 only tlm/isa "tlm/isa/|tlm/config/|$FORMATS"
 only toolchain "toolchain/|tlm/isa/|tlm/config/|$FORMATS"
-only rtl 'rtl/|tlm/'
-only traces 'traces/|tlm/|firmware/include/'
-only platform 'platform/|rtl/|traces/|toolchain/|tlm/|firmware/'
+only rtl 'rtl/|tlm/|io/'
+only traces 'traces/|tlm/|io/|firmware/include/'
+only platform 'platform/|rtl/|traces/|toolchain/|tlm/|firmware/|io/'
 
 complain 'the model must not know the driver' < <(includes tlm '.*/driver\.h')
-for folder in firmware tlm/config tlm/isa tlm/policy toolchain platform/cli platform/policies; do
+for folder in io firmware tlm/config tlm/isa tlm/policy toolchain platform/cli platform/policies; do
   complain "$folder must not need SystemC" < <(includes "$folder" '<(systemc|tlm)(\.h)?>|<tlm_utils/')
 done
 # The CUDA headers are installed apart from the repository, and find each other by relative paths.

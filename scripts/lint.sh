@@ -11,7 +11,7 @@ check_format() {
 }
 
 check_shell() {
-  project_files -name '*.sh' | xargs -0 shellcheck --external-sources dev .ci/run
+  project_files -name '*.sh' -o -name '*.bash' | xargs -0 shellcheck --external-sources dev .ci/run
 }
 
 # A Node.js that is not Debian's does not know where Debian keeps its modules.

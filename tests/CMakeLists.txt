@@ -27,6 +27,10 @@ add_library(warploom_mesa_renderer STATIC
 target_link_libraries(warploom_mesa_renderer PUBLIC warploom_scene PRIVATE PkgConfig::OSMesa)
 set_source_files_properties(support/image_comparison.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
+add_library(warploom_fat_binaries STATIC support/fat_binaries.cpp)
+target_include_directories(warploom_fat_binaries PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(warploom_fat_binaries PRIVATE PkgConfig::Compression)
+
 find_package(Threads REQUIRED)
 add_library(warploom_spawn STATIC support/spawn.cpp)
 target_include_directories(warploom_spawn PUBLIC ${PROJECT_SOURCE_DIR})
@@ -57,6 +61,11 @@ function(warploom_cuda_program source)
   add_dependencies(${name}_program warploom)
 endfunction()
 
+set(test_seconds 300)
+if(WARPLOOM_SANITIZE)
+  set(test_seconds 1500)
+endif()
+
 # warploom_test(<name> [SYSTEMC] SOURCES ... LIBRARIES ...) makes the executable <name>_test.
 # SystemC elaborates once per process, so ctest gives every case a process of its own.
 function(warploom_test name)
@@ -66,7 +75,7 @@ function(warploom_test name)
   target_link_libraries(${name}_test PRIVATE ${ARG_LIBRARIES} GTest::gmock
     $<IF:$<BOOL:${ARG_SYSTEMC}>,warploom_systemc_test_main,GTest::gmock_main>)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
-    PROPERTIES TIMEOUT 300 ENVIRONMENT SC_COPYRIGHT_MESSAGE=DISABLE)
+    PROPERTIES TIMEOUT ${test_seconds} ENVIRONMENT SC_COPYRIGHT_MESSAGE=DISABLE)
 endfunction()
 
 add_subdirectory(bench)
@@ -89,5 +98,9 @@ add_subdirectory(traces)
 add_subdirectory(platform)
 add_subdirectory(examples)
 add_subdirectory(tensor)
+add_subdirectory(configurations)
+add_subdirectory(fuzz)
+add_subdirectory(io)
+add_subdirectory(manual)
 add_subdirectory(package)
 add_subdirectory(rtl/cosim)

@@ -22,7 +22,7 @@ warploom_library(dump
     signal_values.cpp
     stream_file.cpp
     vcd_writer.cpp
-  PUBLIC warploom_base
+  PUBLIC warploom_base warploom_io
   PRIVATE warploom_fst fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(warploom_dump PRIVATE WARPLOOM_VERSION="${PROJECT_VERSION}")
 

@@ -20,7 +20,7 @@ std::string microseconds(std::uint64_t nanoseconds) {
 
 }  // namespace
 
-EventFile::EventFile(std::string path) : file_(std::move(path), "\n]}\n") {
+EventFile::EventFile(const std::string& path) : file_(path, "\n]}\n") {
   file_ << fmt::format(R"({{"otherData":{{"format":"warploom-timeline","version":{}}},)", kVersion)
         << R"("displayTimeUnit":"ns","traceEvents":[)";
   file_.flush();

@@ -16,7 +16,7 @@ class EventFile {
   };
 
   // Throws std::system_error, as close() does.
-  explicit EventFile(std::string path);
+  explicit EventFile(const std::string& path);
 
   // Each also asks viewers to sort by its number.
   void nameGroup(unsigned group, const std::string& name);

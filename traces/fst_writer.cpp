@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "traces/stream_file.hpp"
+#include "io/output_file.hpp"
 #include "traces/wave_writer.hpp"
 
 namespace warploom {
@@ -23,12 +23,10 @@ constexpr std::uint64_t kSmallestBlock = 4 << 10;
 constexpr std::uint64_t kLargestBlock = 16 << 20;
 constexpr std::uint64_t kBytesPerEntry = 8;  // beside a change's bits or a signal's name
 
-// The library would delete a link, or a device, and make a file in its place.
-std::string plainFileAt(const std::string& path) {
-  std::error_code unknown;
-  if (!fs::exists(path, unknown)) return path;
-  if (!fs::is_regular_file(path, unknown)) cannotWrite(path, ESPIPE);
-  return fs::canonical(path);
+// The library would delete a device, and make a file in its place.
+const std::string& plainFileAt(const std::string& path) {
+  if (std::error_code absent; fs::is_other(path, absent)) io::cannotWrite(path, ESPIPE);
+  return path;
 }
 
 // Each section is a tag and a big-endian length. The last, the hierarchy, gets its tag when done.
@@ -54,10 +52,11 @@ void flushBeforeForks() {
 class FstWriter final : public WaveWriter {
  public:
   FstWriter(const std::string& path, int exponent, std::uint64_t limitBytes)
-      : path_(plainFileAt(path)),
+      : replacement_(plainFileAt(path)),
+        path_(fs::weakly_canonical(fs::absolute(replacement_.file()))),
         limitBytes_(limitBytes),
         fst_(fstWriterCreate(path_.c_str(), 1), fstWriterClose) {
-    if (!fst_) cannotWrite(path, errno);
+    if (!fst_) replacement_.fail(errno);
     flushBeforeForks();
     fstWriterSetPackType(fst_.get(), FST_WR_PT_LZ4);
     fstWriterSetVersion(fst_.get(), "Warploom " WARPLOOM_VERSION);
@@ -103,8 +102,9 @@ class FstWriter final : public WaveWriter {
 
   void close() override {
     fst_.reset();
-    if (error_ != 0) cannotWrite(path_, error_);
-    if (!isWhole(path_)) cannotWrite(path_, EIO);
+    if (error_ != 0) replacement_.fail(error_);
+    if (!isWhole(path_)) replacement_.fail(EIO);
+    replacement_.keep();
   }
 
  private:
@@ -128,6 +128,7 @@ class FstWriter final : public WaveWriter {
     return size - std::min(size, fileBytes_);
   }
 
+  io::Replacement replacement_;
   std::string path_;
   std::uint64_t limitBytes_;
   std::unique_ptr<void, void (*)(void*)> fst_;

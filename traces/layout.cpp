@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <fstream>
 #include <map>
 #include <stdexcept>
 
+#include "io/output_file.hpp"
 #include "traces/view.hpp"
 #include "traces/watchers/scene.hpp"
 
@@ -37,13 +37,6 @@ constexpr unsigned kWindowHeight = 900;
 constexpr unsigned kNamesWidth = 390;
 constexpr double kWavesWidth = kWindowWidth - kNamesWidth - 30;
 constexpr double kFrameWidth = 200;  // at zoom -z, GTKWave fits 2^z units of time into this
-
-void writeFile(const fs::path& path, const std::string& text) {
-  std::ofstream file(path);
-  file << text;
-  file.close();
-  if (!file) throw std::runtime_error("cannot write " + path.string());
-}
 
 std::string leafOf(const std::string& path) {
   return path.substr(path.rfind('.') + 1);
@@ -101,7 +94,7 @@ class Filters {
       for (std::size_t value = 0; const std::string& word : *words) {
         text += fmt::format("{} {}{}\n", value++, colourOf(word), word);
       }
-      writeFile(fileOf(leaf), text);
+      io::writeWhole(fileOf(leaf), text);
     }
   }
 
@@ -159,7 +152,7 @@ std::string writeLayout(const GpuSignals& signals, const DumpOptions& options) {
       dump.string(), layout, view.from, kWindowWidth, kWindowHeight,
       -std::log2(std::max(perFrame, 1.0)), view.marker, kNamesWidth);
   for (const View::Group& group : view.groups) text += groupLines(group, filters);
-  writeFile(layout, text);
+  io::writeWhole(layout, text);
   return layout;
 }
 

@@ -1,11 +1,9 @@
 #include "traces/stream_file.hpp"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <system_error>
 #include <utility>
 
 namespace warploom {
@@ -25,17 +23,10 @@ int writeAll(int descriptor, std::string_view text) {
 
 }  // namespace
 
-void cannotWrite(const std::string& path, int error) {
-  throw std::system_error(error, std::generic_category(), "cannot write " + path);
-}
-
-StreamFile::StreamFile(std::string path, std::string ending)
-    : path_(std::move(path)), ending_(std::move(ending)) {
-  // Another process may still be writing the old file. A device, pipe or link is written through.
-  struct stat old{};
-  if (lstat(path_.c_str(), &old) == 0 && S_ISREG(old.st_mode)) unlink(path_.c_str());
-  descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) cannotWrite(path_, errno);
+StreamFile::StreamFile(const std::string& path, std::string ending)
+    : replacement_(path), ending_(std::move(ending)) {
+  descriptor_ = open(replacement_.file().c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) replacement_.fail(errno);
 }
 
 StreamFile::~StreamFile() {
@@ -57,7 +48,8 @@ void StreamFile::close() {
   flush();
   if (error_ != 0) cutBack();
   if (::close(std::exchange(descriptor_, -1)) != 0 && error_ == 0) error_ = errno;
-  if (error_ != 0) cannotWrite(path_, error_);
+  if (error_ != 0) replacement_.fail(error_);
+  replacement_.keep();
 }
 
 // The ending overwrites bytes that the file has already, if there is no room after the last record.

@@ -4,14 +4,17 @@
 #include <string>
 #include <string_view>
 
+#include "io/output_file.hpp"
+
 namespace warploom {
 
-// A text file that grows record by record. If the disk fills, it is cut back to a whole record.
-// It avoids stdio, whose buffers a forked child would write a second time.
+// A text file that grows record by record. If the disk fills, it is cut back to a whole record,
+// and gives its name back to the file before it. It avoids stdio, whose buffers a forked child
+// would write a second time.
 class StreamFile {
  public:
   // `ending` follows the last record. Throws std::system_error.
-  explicit StreamFile(std::string path, std::string ending = "");
+  explicit StreamFile(const std::string& path, std::string ending = "");
   StreamFile(const StreamFile&) = delete;
   StreamFile& operator=(const StreamFile&) = delete;
   ~StreamFile();
@@ -36,7 +39,7 @@ class StreamFile {
  private:
   void cutBack() const;
 
-  std::string path_;
+  io::Replacement replacement_;
   std::string ending_;
   std::string buffer_;
   int descriptor_ = -1;
@@ -44,7 +47,5 @@ class StreamFile {
   std::uint64_t written_ = 0;
   std::uint64_t writtenBefore_ = 0;  // before the last write that went well
 };
-
-[[noreturn]] void cannotWrite(const std::string& path, int error);
 
 }  // namespace warploom

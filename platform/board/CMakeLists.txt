@@ -10,7 +10,7 @@ warploom_library(board_devices
     ram.cpp
     uart.cpp
   PUBLIC warploom_simulation
-  PRIVATE PkgConfig::Elf fmt::fmt)
+  PRIVATE warploom_io PkgConfig::Elf fmt::fmt)
 
 warploom_library(board
   SOURCES board.cpp

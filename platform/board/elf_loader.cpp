@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 #include <libelf.h>
 
-#include <cerrno>
 #include <cstring>
-#include <fstream>
 #include <memory>
 #include <stdexcept>
 #include <string>
 
+#include "io/input_file.hpp"
 #include "platform/board/memory_map.hpp"
 
 namespace warploom::board {
@@ -19,16 +18,6 @@ constexpr const char* kTruncated = "it is truncated";
 
 void require(bool condition, const std::string& otherwise) {
   if (!condition) throw std::runtime_error(otherwise);
-}
-
-std::string contentsOf(const std::filesystem::path& file) {
-  std::error_code error;
-  const bool isOrdinary = std::filesystem::is_regular_file(file, error);
-  require(isOrdinary, error ? error.message() : "it is not an ordinary file");
-  std::string contents(std::filesystem::file_size(file), '\0');
-  std::ifstream in(file, std::ios::binary);
-  if (!in.read(contents.data(), std::ssize(contents))) require(false, std::strerror(errno));
-  return contents;
 }
 
 // These come first, since libelf takes a file that fails them for some other kind.
@@ -59,7 +48,10 @@ std::span<const Elf32_Phdr> segmentsOf(Elf* elf) {
   return {segments, count};
 }
 
-std::uint32_t load(std::string image, AddressRange range, unsigned char* ram) {
+}  // namespace
+
+std::uint32_t loadElfImage(std::string image, std::uint64_t base, std::span<unsigned char> ram) {
+  const AddressRange range{base, ram.size()};
   checkIdentity(image);
   elf_version(EV_CURRENT);
   const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_memory(image.data(), image.size()), elf_end);
@@ -77,19 +69,19 @@ std::uint32_t load(std::string image, AddressRange range, unsigned char* ram) {
                         segment.p_paddr, outside));
     if (segment.p_filesz == 0) continue;
     require(AddressRange{0, image.size()}.holds(segment.p_offset, segment.p_filesz), kTruncated);
-    std::memcpy(ram + (segment.p_paddr - range.base), &image[segment.p_offset], segment.p_filesz);
+    std::memcpy(&ram[segment.p_paddr - range.base], &image[segment.p_offset], segment.p_filesz);
   }
   require(range.holds(header->e_entry, 2),
           fmt::format("its entry, {:#010x}, lies {}", header->e_entry, outside));
   return header->e_entry;
 }
 
-}  // namespace
-
 std::uint32_t loadElf(const std::filesystem::path& file, std::uint64_t base,
                       std::span<unsigned char> ram) {
+  io::requirePlainFile(file);
+  std::string image = io::readFile(file);
   try {
-    return load(contentsOf(file), {base, ram.size()}, ram.data());
+    return loadElfImage(std::move(image), base, ram);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("cannot boot '{}': {}", file.string(), error.what()));
   }

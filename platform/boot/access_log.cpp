@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <system_error>
 
 #include "platform/board/board.hpp"
 #include "platform/board/pci_function.hpp"
@@ -42,12 +41,12 @@ std::uint32_t valueOf(const tlm::tlm_generic_payload& access) {
 
 }  // namespace
 
-AccessLog::AccessLog(board::Board& board, std::string path)
+AccessLog::AccessLog(board::Board& board, const std::string& path)
     : board_(board),
-      path_(std::move(path)),
-      file_(path_ == "-" ? stderr : std::fopen(path_.c_str(), "w"),
-            path_ == "-" ? &std::fflush : &std::fclose) {
-  if (!file_) fail();
+      replacement_(path == "-" ? "/dev/stderr" : path),
+      file_(path == "-" ? stderr : std::fopen(replacement_.file().c_str(), "w"),
+            path == "-" ? &std::fflush : &std::fclose) {
+  if (!file_) replacement_.fail(errno);
   std::fputs(kHeading, file_.get());
   board.pci().configured.attach([this](unsigned offset, const tlm::tlm_generic_payload& access) {
     logAccess(configurationName(offset, access.get_data_length()), access);
@@ -60,7 +59,13 @@ AccessLog::AccessLog(board::Board& board, std::string path)
 }
 
 void AccessLog::flush() {
-  if (std::fflush(file_.get()) != 0 || std::ferror(file_.get()) != 0) fail();
+  if (std::fflush(file_.get()) != 0 || std::ferror(file_.get()) != 0) replacement_.fail(errno);
+}
+
+void AccessLog::finish() {
+  if (std::ferror(file_.get()) != 0) return;  // flush() has said so
+  flush();
+  replacement_.keep();
 }
 
 void AccessLog::noteDoorbell(const tlm::tlm_generic_payload& access) {
@@ -104,10 +109,6 @@ std::uint32_t AccessLog::peek(std::uint32_t offset) {
   access.set_data_length(sizeof value);
   board_.pci().registers->transport_dbg(access);
   return value;
-}
-
-void AccessLog::fail() const {
-  throw std::system_error(errno, std::generic_category(), "cannot write " + path_);
 }
 
 }  // namespace warploom::boot

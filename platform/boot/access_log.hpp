@@ -7,6 +7,7 @@
 #include <tlm>
 
 #include "firmware/include/warploom/registers.h"
+#include "io/output_file.hpp"
 #include "platform/boot/doorbells.hpp"
 
 namespace warploom {
@@ -22,10 +23,11 @@ namespace warploom::boot {
 class AccessLog {
  public:
   // "-" is standard error. The board must not run once the log is gone. Throws std::system_error,
-  // as flush() does.
-  AccessLog(board::Board& board, std::string path);
+  // as flush() and finish() do.
+  AccessLog(board::Board& board, const std::string& path);
 
   void flush();
+  void finish();
 
  private:
   void noteDoorbell(const tlm::tlm_generic_payload& access);
@@ -33,10 +35,9 @@ class AccessLog {
   void logPacket(const RingPacket& packet);
   void writeLine(std::uint32_t pc, const std::string& text);
   std::uint32_t peek(std::uint32_t offset);
-  [[noreturn]] void fail() const;
 
   board::Board& board_;
-  std::string path_;
+  io::Replacement replacement_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   std::array<Doorbells, WL_MAX_CHANNELS> doorbells_;
 };

@@ -1,5 +1,6 @@
 #include <cstdio>
 
+#include "io/error.hpp"
 #include "platform/boot/session.hpp"
 #include "tlm/isa/lanes/float_environment.hpp"
 
@@ -10,8 +11,11 @@ int main(int argc, char** argv) {
   try {
     const auto options = boot::BootOptions::fromArguments({argv + (argc > 0), argv + argc});
     return boot::Session(options, report::onFirstInstance(report::optionsFromEnvironment())).run();
+  } catch (const sc_core::sc_report& report) {
+    std::fprintf(stderr, "warploom: error: %s\n", report.get_msg());
+    return kOwnFailure;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "warploom: error: %s\n", error.what());
+    std::fprintf(stderr, "warploom: error: %s\n", io::messageOf(error));
     return kOwnFailure;
   }
 }

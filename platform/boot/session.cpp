@@ -122,7 +122,13 @@ bool Session::awaitGdb() {
 }
 
 bool Session::finish() {
-  const bool isReported = observers_->finish();
+  bool isReported = observers_->finish();
+  try {
+    if (log_) log_->finish();
+  } catch (const std::system_error& error) {
+    print("error", error.what());
+    isReported = false;
+  }
   fmt::print(stderr, "The CPU ran {} in {}.\n",
              report::counted(board_->cpu().instructionsRetired(), "instruction", "instructions"),
              report::duration(nanoseconds()));

@@ -1,7 +1,11 @@
 add_executable(warploom
   child_process.cpp
+  command_line.cpp
+  completion.cpp
   disasm.cpp
+  doctor.cpp
   gpus.cpp
+  help.cpp
   keys.cpp
   main.cpp
   nvidia_software.cpp
@@ -24,6 +28,18 @@ if(WARPLOOM_HAS_FIRMWARE)
 endif()
 
 # The parser runs once, and is slow to compile with optimisation.
-set_source_files_properties(main.cpp options.cpp sweep.cpp sweep_options.cpp PROPERTIES
+set_source_files_properties(
+  command_line.cpp completion.cpp help.cpp options.cpp sweep.cpp sweep_options.cpp PROPERTIES
   COMPILE_DEFINITIONS WARPLOOM_VERSION="${PROJECT_VERSION}"
   COMPILE_OPTIONS -O0)
+set_source_files_properties(doctor.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPLOOM_ASTCENC="$<TARGET_SONAME_FILE:astcenc::astcenc>")
+
+# Where man and the shells look, under a prefix.
+set(share ${PROJECT_BINARY_DIR}/share)
+configure_file(shells/warploom.bash ${share}/bash-completion/completions/warploom COPYONLY)
+configure_file(shells/warploom.fish ${share}/fish/vendor_completions.d/warploom.fish COPYONLY)
+configure_file(shells/warploom.zsh ${share}/zsh/vendor-completions/_warploom COPYONLY)
+file(MAKE_DIRECTORY ${share}/man/man1)
+add_custom_command(TARGET warploom POST_BUILD VERBATIM
+  COMMAND warploom manual-page > ${share}/man/man1/warploom.1)

@@ -45,6 +45,12 @@ Config loadChipForCode(const GpuChoice& chip);
 std::filesystem::path compilePolicy(const std::filesystem::path& source,
                                     const std::filesystem::path& folder);
 
+struct Diagnosis {
+  std::string text;
+  bool isFit = true;  // it lacks nothing, or only what some options need
+};
+Diagnosis diagnoseMachine();
+
 std::string listGpus();
 std::string describeGpu(const std::string& gpu);
 std::string keyReference();

@@ -2,18 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <fstream>
-#include <sstream>
-#include <system_error>
 
+#include "io/input_file.hpp"
+#include "io/temporary_directory.hpp"
 #include "platform/cli/commands.hpp"
 #include "platform/cli/program.hpp"
 #include "platform/compiler/embedded_ptx.hpp"
 #include "platform/compiler/image_reader.hpp"
 #include "platform/compiler/listing.hpp"
 #include "platform/compiler/shader_tool.hpp"
-#include "platform/compiler/temporary_directory.hpp"
 #include "platform/report/names.hpp"
 #include "tlm/isa/disassembler.hpp"
 #include "toolchain/ptx_module.hpp"
@@ -23,21 +20,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string readText(const fs::path& path) {
-  const std::ifstream file(path);
-  if (!file)
-    throw std::system_error(errno, std::generic_category(), "cannot read " + path.string());
-  std::ostringstream text;
-  text << file.rdbuf();
-  return text.str();
-}
-
 std::vector<compiler::EmbeddedPtx> ptxOf(const fs::path& file, const Config& chip) {
-  if (file.extension() == ".ptx") return {{file, readText(file)}};
+  if (file.extension() == ".ptx") return {{file, io::readText(file)}};
   if (!isCudaSource(file)) return compiler::embeddedPtxIn(file);
 
   // An object, so that a file of kernels without a main() will do.
-  const compiler::TemporaryDirectory scratch;
+  const io::TemporaryDirectory scratch;
   return compiler::embeddedPtxIn(buildObject(file, scratch.path(), chip));
 }
 

@@ -1,15 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 
+#include "io/output_file.hpp"
+#include "io/temporary_directory.hpp"
 #include "platform/cli/commands.hpp"
-#include "platform/compiler/files.hpp"
-#include "platform/compiler/temporary_directory.hpp"
 #include "platform/policies/files.hpp"
 #include "platform/report/figures.hpp"
 #include "tlm/config/keys.hpp"
-#include "tlm/config/load.hpp"
+#include "tlm/config/presets.hpp"
 
 namespace warploom::cli {
 namespace {
@@ -48,9 +47,9 @@ std::filesystem::path compilePolicy(const std::filesystem::path& source,
 
 void buildFirmware(const compiler::FirmwareRequest& request, const GpuChoice& chip) {
   if (chip.policyFiles.empty()) return compiler::buildFirmware(request, chip.gpu, chip.settings);
-  const compiler::TemporaryDirectory scratch;
+  const io::TemporaryDirectory scratch;
   const std::filesystem::path variant = scratch.path() / "chip.toml";
-  compiler::writeFile(variant, toToml(loadChipForCode(chip)));
+  io::writeWhole(variant, toToml(loadChipForCode(chip)));
   compiler::buildFirmware(request, variant, {});
 }
 
@@ -66,9 +65,7 @@ std::string listGpus() {
 }
 
 std::string describeGpu(const std::string& gpu) {
-  for (const Preset& preset : presets()) {
-    if (boost::iequals(preset.name, gpu)) return std::string(preset.toml);
-  }
+  if (const Preset* preset = findPreset(gpu)) return std::string(preset->toml);
   return toToml(loadConfig(gpu));
 }
 

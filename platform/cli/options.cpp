@@ -1,8 +1,8 @@
 #include "platform/cli/options.hpp"
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 
+#include "io/numbers.hpp"
 #include "platform/report/kernel_choice.hpp"
 #include "platform/report/run_options.hpp"
 
@@ -14,9 +14,7 @@ void checkKernelChoice(const std::string& word) {
 }
 
 unsigned parseCount(const std::string& text) {
-  unsigned count = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error == std::errc() && end == text.data() + text.size()) return count;
+  if (const auto count = io::wholeNumberIn<unsigned>(text)) return *count;
   throw std::runtime_error("'" + text + "' is not a whole number from 0 to 4294967295");
 }
 
@@ -55,6 +53,10 @@ void addTraceOptions(CLI::App& run, report::TraceOptions& traces) {
 }
 
 }  // namespace
+
+bool isListed(const CLI::App* command) {
+  return !command->get_group().empty();
+}
 
 std::string whyNoFileName(const std::string& name) {
   return name.empty() ? "a file's name cannot be empty" : "";
@@ -115,7 +117,7 @@ void addModelOptions(CLI::App& command, RunRequest& request) {
           },
           "Count cycles, or only compute results (default: timed)")
       ->type_name("timed|fast")
-      ->check(CLI::IsMember({"timed", "fast"}).description(""));
+      ->transform(CLI::IsMember({"timed", "fast"}, CLI::ignore_case).description(""));
   command.add_option("--sp", request.sp, "Run the SPs as C++, or as RTL too (default: native)")
       ->type_name("native|rtl|rtl:0,3-5");
   command.add_option("--stats", request.statistics, "Write every figure and counter as JSON")

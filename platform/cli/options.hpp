@@ -14,6 +14,9 @@ class Option;
 
 namespace warploom::cli {
 
+// Whether help shows it.
+bool isListed(const CLI::App* command);
+
 std::string whyNoFileName(const std::string& name);
 
 // The parser puts the option's name before what `parse` throws.

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "platform/report/output_file.hpp"
+#include "io/output_file.hpp"
 
 namespace warploom::cli {
 namespace {
@@ -38,12 +38,12 @@ void checkOutputs(const report::RunOptions& options, const Use& input, const Use
                         {"--timeline", options.traces.timeline},
                         further};
   std::erase_if(uses, [](const Use& use) { return use.path.empty(); });
-  for (const Use& use : uses) report::checkWritable(use.path);
+  for (const Use& use : uses) io::checkWritable(use.path);
 
   fs::path dump = options.traces.vcd;
   if (!dump.empty() && (fs::is_regular_file(dump) || !fs::exists(dump))) {
     uses.push_back({"the layout of --vcd", dump.replace_extension(".gtkw")});
-    report::checkWritable(uses.back().path);
+    io::checkWritable(uses.back().path);
     uses.push_back({"the filters of --vcd", dump.replace_extension(".filters")});
   } else if (dump.extension() == ".fst") {
     throw std::runtime_error(

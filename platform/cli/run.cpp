@@ -3,12 +3,12 @@
 #include <cstdio>
 #include <optional>
 
+#include "io/temporary_directory.hpp"
 #include "platform/cli/commands.hpp"
 #include "platform/cli/nvidia_software.hpp"
 #include "platform/cli/outputs.hpp"
 #include "platform/cli/program.hpp"
 #include "platform/compiler/compiler.hpp"
-#include "platform/compiler/temporary_directory.hpp"
 #include "platform/report/run_options.hpp"
 
 namespace warploom::cli {
@@ -55,7 +55,7 @@ void handOverPolicies(const GpuChoice& chip, const fs::path& folder, report::Run
 Ending runPart(const char* name, std::vector<std::string> arguments, const GpuChoice& chip,
                report::RunOptions& options) {
   options.traces.showsGraphics = true;
-  std::optional<compiler::TemporaryDirectory> scratch;
+  std::optional<io::TemporaryDirectory> scratch;
   if (!chip.policyFiles.empty()) handOverPolicies(chip, scratch.emplace().path(), options);
 
   // It finds the RTL by its own name, so that must be its whole path.
@@ -72,7 +72,7 @@ Ending runProgram(const RunRequest& request) {
   checkOutputs(options, {"the program", program});
   refuseIfUnfit(program);
 
-  const compiler::TemporaryDirectory scratch;
+  const io::TemporaryDirectory scratch;
   options.receipt = scratch.path() / "reached the model";
   handOverPolicies(request.chip, scratch.path(), options);
   const bool isSource = isCudaSource(program);

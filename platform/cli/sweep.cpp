@@ -7,10 +7,10 @@
 #include <sstream>
 #include <system_error>
 
+#include "io/temporary_directory.hpp"
 #include "platform/cli/commands.hpp"
 #include "platform/cli/nvidia_software.hpp"
 #include "platform/cli/program.hpp"
-#include "platform/compiler/temporary_directory.hpp"
 #include "platform/compiler/words.hpp"
 #include "platform/report/run_options.hpp"
 #include "platform/sweep/processes.hpp"
@@ -151,7 +151,7 @@ Ending sweepPrograms(const SweepRequest& request) {
   for (sweep::Program& program : study.programs) resolve(program, study);
 
   const Words sources = study.policies;
-  std::optional<compiler::TemporaryDirectory> libraries;
+  std::optional<io::TemporaryDirectory> libraries;
   if (!sources.empty()) libraries.emplace();
   for (std::string& policy : study.policies) policy = compilePolicy(policy, libraries->path());
   const auto load = [&](const std::string& gpu, const Words& settings) {

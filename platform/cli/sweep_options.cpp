@@ -19,7 +19,7 @@ void addSweepOptions(CLI::App& command, SweepRequest& request) {
                              const std::string& other, const std::string& meaning) {
     command.add_option(name, choice, meaning + " (default: " + usual + ")")
         ->type_name(usual + '|' + other)
-        ->check(CLI::IsMember(std::vector{usual, other}).description(""));
+        ->transform(CLI::IsMember(std::vector{usual, other}, CLI::ignore_case).description(""));
   };
 
   command
@@ -69,8 +69,6 @@ void addSweepOptions(CLI::App& command, SweepRequest& request) {
                   "A .cu file, an executable, a model, or the .toml of a scene or a study")
       ->type_name("");
   command.footer(
-      "For example: warploom sweep --vary spa.tpcs=4,8,12 --out tpcs examples/matmul.cu\n"
-      "or: warploom sweep --vary scene.overdraw=1,2,4 --out layers examples/scenes/layers.toml\n"
       "Everything after a program is passed to it. The same command resumes a sweep that was "
       "stopped.\nThe exit status is 0 if every point is ok, and 1 if some are not.");
 }

@@ -10,7 +10,6 @@ warploom_library(compiler
     embedded_ptx.cpp
     fat_binary.cpp
     features.cpp
-    files.cpp
     firmware.cpp
     flag_edits.cpp
     flags.cpp
@@ -27,16 +26,16 @@ warploom_library(compiler
     shader_tool.cpp
     source_compiler.cpp
     source_lines.cpp
-    temporary_directory.cpp
-    tool.cpp
     vector_copies.cpp
     words.cpp
+  PUBLIC warploom_io
   PRIVATE
     Boost::headers fmt::fmt PkgConfig::Compression PkgConfig::Elf
     warploom_config warploom_driver warploom_statistics warploom_toolchain)
 add_dependencies(warploom_compiler warploom_cuda_headers)
 set_source_files_properties(compiler.cpp PROPERTIES
-  COMPILE_DEFINITIONS WARPLOOM_VERSION="${PROJECT_VERSION}")
+  COMPILE_DEFINITIONS
+    "WARPLOOM_VERSION=\"${PROJECT_VERSION}\";WARPLOOM_SANITIZER_FLAGS=\"${WARPLOOM_SANITIZER_FLAGS}\"")
 
 # A folder in the shape of NVIDIA's toolkit, for Makefiles that take a CUDA_PATH. Its links are
 # relative, so that an installation can move.

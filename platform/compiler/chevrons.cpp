@@ -4,7 +4,8 @@
 #include <sstream>
 #include <string_view>
 
-#include "platform/compiler/files.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
 
 namespace warploom::compiler {
 namespace {
@@ -131,14 +132,14 @@ Arguments joinChevrons(const fs::path& source, const Arguments& flags, const fs:
     const fs::path file = std::move(files.back());
     files.pop_back();
     if (file.empty() || !seen.insert(fs::canonical(file)).second) continue;
-    const std::string text = readFile(file);
+    const std::string text = io::readText(file);
     for (const std::string& name : quotedIncludesIn(text)) {
       files.push_back(findHeader(name, file, flags));
     }
     const std::string joined = withMovableAlignments(withJoinedChevrons(text));
     if (joined == text) continue;
     const fs::path copy = scratch / ("joined-" + std::to_string(seen.size()));
-    writeFile(copy, joined);
+    io::writeWhole(copy, joined);
     remappings.insert(remappings.end(),
                       {"-Xclang", "-remap-file", "-Xclang", file.string() + ";" + copy.string()});
   }

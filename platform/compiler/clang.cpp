@@ -2,19 +2,18 @@
 
 #include <unistd.h>
 
+#include "io/tool.hpp"
 #include "platform/compiler/compiler.hpp"
-#include "platform/compiler/tool.hpp"
 
 namespace warploom::compiler {
 namespace {
 
-constexpr Tool kClang = {"clang++-19", "clang-19"};
 constexpr const char* kOpenMp = "/usr/lib/llvm-19/lib/libomp.so";
 
 }  // namespace
 
 void runClang(std::initializer_list<Arguments> lists, const std::string& failure) {
-  runTool(kClang, lists, failure);
+  io::runTool(io::kClang, lists, failure);
 }
 
 void runHostCompiler(const std::string& compiler, std::initializer_list<Arguments> lists,
@@ -23,7 +22,7 @@ void runHostCompiler(const std::string& compiler, std::initializer_list<Argument
   std::error_code absent;
   const bool isFolder = std::filesystem::is_directory(compiler, absent);
   const std::string command = isFolder ? compiler + "/g++" : compiler;
-  runTool({command.c_str(), nullptr}, lists, failure);
+  io::runTool({command.c_str()}, lists, failure);
 }
 
 std::string asArgument(const std::filesystem::path& file) {
@@ -32,7 +31,7 @@ std::string asArgument(const std::filesystem::path& file) {
 
 std::string openMpLibrary() {
   if (access(kOpenMp, R_OK) != 0) {
-    throw Error(kOpenMp + (" is missing" + installAdvice({"", "libomp-19-dev"})));
+    throw Error(kOpenMp + (" is missing" + io::installAdvice(kOpenMpPackage)));
   }
   return kOpenMp;
 }

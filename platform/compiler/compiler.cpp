@@ -3,16 +3,17 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
+#include "io/temporary_directory.hpp"
+#include "io/tool.hpp"
 #include "platform/compiler/clang.hpp"
-#include "platform/compiler/files.hpp"
 #include "platform/compiler/kernel_image.hpp"
 #include "platform/compiler/options.hpp"
 #include "platform/compiler/ptx_container.hpp"
 #include "platform/compiler/relocatable.hpp"
 #include "platform/compiler/resource_usage.hpp"
 #include "platform/compiler/source_compiler.hpp"
-#include "platform/compiler/temporary_directory.hpp"
-#include "platform/compiler/tool.hpp"
 #include "platform/compiler/words.hpp"
 #include "tlm/config/load.hpp"
 
@@ -21,7 +22,6 @@ namespace {
 
 using std::filesystem::path;
 
-constexpr Tool kArchiver = {"ar", "binutils"};
 // Build scripts look for the last line, in nvcc's words.
 constexpr const char* kVersion = "warploom cc " WARPLOOM_VERSION
                                  ", in place of nvcc\n"
@@ -69,12 +69,14 @@ class Build {
   void translate(const Input& source) const {
     switch (options_.product) {
       case Product::Ptx:
-        writeFile(outputOr(renamed(source.text, ".ptx")), deviceCodeOf(source).text);
+        io::writeWhole(outputOr(renamed(source.text, ".ptx")), deviceCodeOf(source).text);
         break;
       case Product::Image: compileImage(source); break;
       case Product::Object: {
         const path object = outputOr(renamed(source.text, ".o"));
-        compileObject(source, object, object);
+        io::Replacement replacement(object);
+        compileObject(source, replacement.file(), object);
+        replacement.keep();
         break;
       }
       default: preprocess(source);
@@ -84,10 +86,10 @@ class Build {
   [[nodiscard]] EmbeddedPtx deviceCodeOf(const Input& source) const {
     const bool isPtx = source.kind == InputKind::Ptx;
     EmbeddedPtx ptx =
-        isPtx ? EmbeddedPtx{source.text, readFile(source.text)}
+        isPtx ? EmbeddedPtx{source.text, io::readText(source.text)}
               : EmbeddedPtx{renamed(source.text, ".ptx"),
                             SourceCompiler(options_, source, scratch_.path()).compileDeviceCode()};
-    if (options_.keepsPtx && !isPtx) writeFile(options_.keptFolder / ptx.origin, ptx.text);
+    if (options_.keepsPtx && !isPtx) io::writeWhole(options_.keptFolder / ptx.origin, ptx.text);
     if (options_.device.reportResources) {
       std::fputs(resourceUsage(ptx, chip(), chipName()).c_str(), stderr);
     }
@@ -99,7 +101,7 @@ class Build {
     const EmbeddedPtx ptx = deviceCodeOf(source);
     const KernelImage image = makeKernelImage(ptx.text, ptx.origin, config);
     for (const std::string& warning : image.warnings) warn(warning);
-    writeFile(outputOr(renamed(source.text, ".wlk")), image.bytes);
+    io::writeWhole(outputOr(renamed(source.text, ".wlk")), image.bytes);
   }
 
   void preprocess(const Input& source) const {
@@ -140,7 +142,7 @@ class Build {
     if (source.kind == InputKind::Cuda) {
       const path container = scratch_.path() / "device.bin";
       const EmbeddedPtx ptx = deviceCodeOf(source);
-      writeFile(container, packPtx(ptx));
+      io::writeWhole(container, packPtx(ptx));
       action.insert(action.end(), {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", container});
       if (options_.device.relocatable) return compileRelocatable(source, ptx, action, object);
     }
@@ -153,7 +155,7 @@ class Build {
     const path assembly = scratch_.path() / "host.s";
     action.insert(action.end(), {"-S", "-o", assembly});
     SourceCompiler(options_, source, scratch_.path()).runHostPass(action);
-    writeFile(assembly, withoutDeviceLink(readFile(assembly), ptx));
+    io::writeWhole(assembly, withoutDeviceLink(io::readFile(assembly), ptx));
     runClang({{"-c", assembly, "-o", asArgument(object)}}, "could not compile " + source.text);
   }
 
@@ -186,11 +188,14 @@ class Build {
     }
     if (options_.product == Product::SharedLibrary) inputs.emplace_back("-shared");
     // -ccbin may name a C compiler.
-    const Arguments ending = options_.hostCompiler.empty() ? Arguments{"-Qunused-arguments"}
-                                                           : Arguments{"-lstdc++", "-lm"};
+    const Arguments ending = options_.hostCompiler.empty()
+                                 ? splitWords("-Qunused-arguments " WARPLOOM_SANITIZER_FLAGS)
+                                 : Arguments{"-lstdc++", "-lm"};
+    io::Replacement replacement(output);
     runHostCompiler(options_.hostCompiler,
-                    {options_.host, inputs, ending, {"-o", asArgument(output)}},
+                    {options_.host, inputs, ending, {"-o", asArgument(replacement.file())}},
                     "could not link " + output.string());
+    replacement.keep();
   }
 
   void archive() const {
@@ -198,8 +203,8 @@ class Build {
     Arguments objects = compileSources(output);
     std::erase_if(objects, [](const std::string& word) { return word.starts_with('-'); });
     const path fresh = scratch_.path() / "library.a";  // ar would add to an old one
-    runTool(kArchiver, {{"qcs", fresh}, objects}, "could not make " + output.string());
-    writeFile(output, readFile(fresh));
+    io::runTool(io::kArchiver, {{"qcs", fresh}, objects}, "could not make " + output.string());
+    io::writeWhole(output, io::readFile(fresh, kLargestBinary));
   }
 
   // Each object registers its own device code, so nothing is left for this one to hold.
@@ -210,7 +215,7 @@ class Build {
   }
 
   const Options options_;
-  const TemporaryDirectory scratch_;
+  const io::TemporaryDirectory scratch_;
 };
 
 }  // namespace
@@ -223,6 +228,12 @@ path installed(const path& part) {
     throw Error(found.string() + " is missing: Warploom is not fully built or installed");
   }
   return found;
+}
+
+void checkInput(const path& file, const path& output) {
+  io::requirePlainFile(file, kLargestBinary);
+  if (std::error_code absent; std::filesystem::equivalent(file, output, absent))
+    throw Error("the output would overwrite the input " + file.string());
 }
 
 void compile(std::span<const std::string> arguments) {

@@ -2,16 +2,18 @@
 
 #include <algorithm>
 
+#include "io/input_file.hpp"
+#include "platform/compiler/compiler.hpp"
 #include "platform/compiler/elf_file.hpp"
 #include "platform/compiler/fat_binary.hpp"
-#include "platform/compiler/files.hpp"
 #include "platform/compiler/ptx_container.hpp"
 #include "platform/compiler/relocatable.hpp"
 
 namespace warploom::compiler {
 
 std::vector<EmbeddedPtx> embeddedPtxIn(const std::filesystem::path& binary) {
-  std::vector<EmbeddedPtx> found = unpackAllPtx(readFile(binary));
+  io::requirePlainFile(binary, kLargestBinary);
+  std::vector<EmbeddedPtx> found = unpackAllPtx(io::readFile(binary, kLargestBinary));
   const ElfFile file(binary);
   const auto addNvccs = [&](std::vector<EmbeddedPtx>& list, const char* section) {
     for (const std::string_view fatBinary : fatBinariesIn(file.section(section))) {

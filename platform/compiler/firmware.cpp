@@ -4,21 +4,20 @@
 #include <cctype>
 #include <set>
 
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
+#include "io/temporary_directory.hpp"
+#include "io/tool.hpp"
 #include "platform/compiler/compiler.hpp"
-#include "platform/compiler/files.hpp"
 #include "platform/compiler/image_reader.hpp"
 #include "platform/compiler/shader_tool.hpp"
-#include "platform/compiler/temporary_directory.hpp"
-#include "platform/compiler/tool.hpp"
 #include "tlm/config/load.hpp"
 
 namespace warploom::compiler {
 namespace {
 
+using io::Arguments;
 using std::filesystem::path;
-
-constexpr Tool kGcc = {"riscv64-unknown-elf-gcc",
-                       "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"};
 
 bool hasExtension(const path& file, std::initializer_list<std::string_view> extensions) {
   return std::ranges::count(extensions, file.extension().native()) != 0;
@@ -48,11 +47,11 @@ std::string sourceDefining(const std::string& name, const std::string& image) {
 
 // The kit is made with Warploom, and only if the compiler was there then.
 path findKit() {
-  requireTool(kGcc);
+  io::requireTool(io::kRiscvGcc);
   try {
     return installed("share/warploom/firmware/libboard.a").parent_path();
   } catch (const Error& error) {
-    throw Error(error.what() + installAdvice(kGcc) + ", and build it again");
+    throw Error(error.what() + io::installAdvice(io::kRiscvGcc.packages) + ", and build it again");
   }
 }
 
@@ -76,14 +75,16 @@ class FirmwareBuild {
     }
     for (const ShaderFiles& files : pairShaders(request_.inputs))
       sources.push_back(sourceFor(files));
-    runTool(kGcc,
-            {{"@" + (kit / "compile.flags").string(), "-I" + (kit / "include").string()},
-             preprocessorFlags_,
-             sources,
-             request_.gccFlags,
-             {"-L" + kit.string(), "@" + (kit / "link.flags").string()},
-             {"-o", asOperand(request_.output)}},
-            "could not build " + request_.output);
+    io::Replacement replacement(request_.output);
+    io::runTool(io::kRiscvGcc,
+                {{"@" + (kit / "compile.flags").string(), "-I" + (kit / "include").string()},
+                 preprocessorFlags_,
+                 sources,
+                 request_.gccFlags,
+                 {"-L" + kit.string(), "@" + (kit / "link.flags").string()},
+                 {"-o", asOperand(replacement.file())}},
+                "could not build " + request_.output);
+    replacement.keep();
   }
 
  private:
@@ -118,21 +119,21 @@ class FirmwareBuild {
 
   [[nodiscard]] std::string save(const std::string& name, const std::string& text) const {
     const path source = scratch_.path() / (name + ".c");
-    writeFile(source, text);
+    io::writeWhole(source, text);
     return source;
   }
 
   [[nodiscard]] std::string imageOf(const std::string& input) const {
     if (hasExtension(input, {".wlk"})) {
       readKernelImage(input);  // A damaged one is refused now rather than on the board.
-      return readFile(input);
+      return io::readFile(input);
     }
     const path image = scratch_.path() / "image.wlk";
     Arguments arguments = {"--image", asOperand(input), "-o", image};
     arguments.insert(arguments.end(), chipFlags_.begin(), chipFlags_.end());
     arguments.insert(arguments.end(), preprocessorFlags_.begin(), preprocessorFlags_.end());
     compile(arguments);
-    return readFile(image);
+    return io::readFile(image);
   }
 
   const FirmwareRequest& request_;
@@ -140,7 +141,7 @@ class FirmwareBuild {
   Arguments chipFlags_;
   Arguments preprocessorFlags_;
   std::set<std::string> imageNames_;
-  const TemporaryDirectory scratch_;
+  const io::TemporaryDirectory scratch_;
 };
 
 }  // namespace

@@ -5,14 +5,17 @@
 #include <span>
 
 #include "firmware/include/warploom/loader.h"
+#include "io/input_file.hpp"
 #include "platform/compiler/compiler.hpp"
-#include "platform/compiler/files.hpp"
 #include "tlm/isa/instruction.hpp"
 
 namespace warploom::compiler {
 
 std::vector<ImageKernel> readKernelImage(const std::filesystem::path& file) {
-  const std::string bytes = readFile(file);
+  return kernelsInImage(io::readFile(file), file);
+}
+
+std::vector<ImageKernel> kernelsInImage(const std::string& bytes, const std::string& origin) {
   // Aligned as the loader needs, and long enough for a header.
   std::vector<std::uint64_t> words(std::max(bytes.size(), sizeof(WlImageHeader)) / 8 + 1);
   std::memcpy(words.data(), bytes.data(), bytes.size());
@@ -26,7 +29,7 @@ std::vector<ImageKernel> readKernelImage(const std::filesystem::path& file) {
   anyChip.addressBits = header.addressBits;
   const WlImage image = {start, start + bytes.size()};
   if (const char* problem = wlCheckImage(&image, &anyChip)) {
-    throw Error("cannot use " + file.string() + ": " + problem);
+    throw Error("cannot use " + origin + ": " + problem);
   }
 
   const auto* entries = reinterpret_cast<const WlImageKernel*>(start + header.kernels.offset);

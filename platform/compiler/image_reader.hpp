@@ -17,5 +17,6 @@ struct ImageKernel {
 
 // Throws Error if the driver's loader would refuse the file on every chip.
 std::vector<ImageKernel> readKernelImage(const std::filesystem::path& file);
+std::vector<ImageKernel> kernelsInImage(const std::string& bytes, const std::string& origin);
 
 }  // namespace warploom::compiler

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "io/input_file.hpp"
 #include "platform/compiler/compiler.hpp"
-#include "platform/compiler/files.hpp"
 #include "platform/compiler/flags.hpp"
 #include "platform/compiler/words.hpp"
 
@@ -55,7 +55,8 @@ Arguments withOptionFiles(std::span<const std::string> arguments, unsigned depth
     if (name == *word && word + 1 == arguments.end()) throw Error(name + " needs a value: FILE");
     const std::string file = name == *word ? *++word : word->substr(name.size() + 1);
     if (depth == kDeepest) throw Error("the options in " + file + " include themselves");
-    const Arguments inner = withOptionFiles(splitWords(readFile(file)), depth + 1);
+    const Arguments inner =
+        withOptionFiles(splitWords(io::readText(file, 16 * io::kMiB)), depth + 1);
     words.insert(words.end(), inner.begin(), inner.end());
   }
   return words;

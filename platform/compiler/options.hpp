@@ -7,9 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "io/tool.hpp"
+
 namespace warploom::compiler {
 
-using Arguments = std::vector<std::string>;
+using io::Arguments;
 
 enum class Product {
   Executable,

@@ -1,24 +1,26 @@
 #include "platform/compiler/shader_tool.hpp"
 
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
+#include "io/temporary_directory.hpp"
+#include "io/tool.hpp"
 #include "platform/compiler/compiler.hpp"
-#include "platform/compiler/files.hpp"
-#include "platform/compiler/temporary_directory.hpp"
-#include "platform/compiler/tool.hpp"
 #include "tlm/config/load.hpp"
 
 namespace warploom::compiler {
 namespace {
 
+using io::Arguments;
+
 // platform/shaders/main.cpp describes the arguments.
 std::string ask(const Config& config, const Arguments& request, const Arguments& files) {
-  const TemporaryDirectory scratch;
+  const io::TemporaryDirectory scratch;
   const std::string chip = scratch.path() / "chip.toml";
   const std::string answer = scratch.path() / "answer";
   const std::string tool = installed("lib/warploom-shaders");
-  writeFile(chip, toToml(config));
-  runTool({tool.c_str(), nullptr}, {{chip, answer}, request, files},
-          "could not compile the shaders");
-  return readFile(answer);
+  io::writeWhole(chip, toToml(config));
+  io::runTool({tool.c_str()}, {{chip, answer}, request, files}, "could not compile the shaders");
+  return io::readFile(answer);
 }
 
 }  // namespace

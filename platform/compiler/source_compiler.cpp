@@ -1,12 +1,13 @@
 #include "platform/compiler/source_compiler.hpp"
 
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
 #include "platform/compiler/architecture.hpp"
 #include "platform/compiler/bare_spins.hpp"
 #include "platform/compiler/chevrons.hpp"
 #include "platform/compiler/clang.hpp"
 #include "platform/compiler/cluster_directives.hpp"
 #include "platform/compiler/compiler.hpp"
-#include "platform/compiler/files.hpp"
 #include "platform/compiler/flag_edits.hpp"
 #include "platform/compiler/grid_constants.hpp"
 #include "platform/compiler/ir_edits.hpp"
@@ -73,19 +74,19 @@ std::string SourceCompiler::compileDeviceCode() const {
                  "-Wno-linker-warnings", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm",
                  "-o", raw});
   const std::string unoptimised =
-      withBareSpinsMarked(withVectorCopies(withGridConstants(readFile(raw))));
-  writeFile(raw, unoptimised);
+      withBareSpinsMarked(withVectorCopies(withGridConstants(io::readFile(raw))));
+  io::writeWhole(raw, unoptimised);
   // The vector combiner would take a float4 apart again if one of its fields is not used.
   runClang({targetFlags(),
             unrollingFlagsFor(unoptimised),
             {"-mllvm", "-disable-vector-combine", "-Wno-pass-failed", "-S", "-emit-llvm", raw, "-o",
              ir}},
            failure_);
-  std::string text = withCallersLines(editIr(readFile(ir)));
+  std::string text = withCallersLines(editIr(io::readFile(ir)));
   if (!device_.preciseSquareRoot.value_or(!device_.fastMath)) text = withQuickSquareRoots(text);
-  writeFile(ir, text);
+  io::writeWhole(ir, text);
   runClang({ptxWritingFlags(), {"-Xclang", "-disable-llvm-passes", "-S", ir, "-o", ptx}}, failure_);
-  return withClusterDirectives(withRegisterCap(readFile(ptx), device_.registerCap), text);
+  return withClusterDirectives(withRegisterCap(io::readFile(ptx), device_.registerCap), text);
 }
 
 void SourceCompiler::runDevicePass(const Arguments& action) const {

@@ -45,7 +45,8 @@ std::vector<RangeAllocator> reserveAddressSpace(const Config& config, unsigned d
       if (reserve(start, bytes)) return divide(start, bytes, devices);
     }
   }
-  fail(cudaErrorInitializationError, "no address space is free for the GPU above {:#x}", lowest);
+  fail(cudaErrorInitializationError,
+       "no address space is free for the GPU above {:#x}; is ulimit -v too low?", lowest);
 }
 
 bool isHostMemory(std::uint64_t address, std::uint64_t bytes) {

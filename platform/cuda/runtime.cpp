@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "io/error.hpp"
 #include "tlm/isa/lanes/float_environment.hpp"
 
 namespace warploom::cuda {
@@ -50,7 +51,7 @@ cudaError_t Runtime::attempt(const char* name, const std::function<void(Runtime&
   } catch (const ConfigError& error) {
     return noteError(name, {cudaErrorInitializationError, error.what(), Reach::Device});
   } catch (const std::exception& error) {
-    const std::string message = std::string("the model failed: ") + error.what();
+    const std::string message = std::string("the model failed: ") + io::messageOf(error);
     return noteError(name, {cudaErrorUnknown, message, Reach::Device});
   }
 }
@@ -89,6 +90,7 @@ Context& Runtime::context() {
 
 void Runtime::startContext() {
   if (!card_) {
+    report::leaveReceipt(options());  // even if the model then cannot be built
     card_ = std::make_unique<Card>(options(), devices());
     watchExit();
   }

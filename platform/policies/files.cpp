@@ -2,7 +2,6 @@
 
 #include <elf.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
@@ -10,10 +9,11 @@
 #include <map>
 #include <mutex>
 
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
+#include "io/temporary_directory.hpp"
 #include "platform/compiler/clang.hpp"
 #include "platform/compiler/compiler.hpp"
-#include "platform/compiler/files.hpp"
-#include "platform/compiler/temporary_directory.hpp"
 #include "platform/policies/loader.hpp"
 
 namespace warploom::policies {
@@ -50,17 +50,18 @@ bool isCutShort(const std::string& bytes) {
 
 // What is loaded is a private copy, so the user may rebuild the file meanwhile.
 Library read(const fs::path& file) {
-  const std::string bytes = compiler::readFile(file);
-  const compiler::TemporaryDirectory scratch;
+  io::requirePlainFile(file);
+  const std::string bytes = io::readFile(file);
+  const io::TemporaryDirectory scratch;
   const fs::path library = scratch.path() / "policies.so";
   if (bytes.starts_with(ELFMAG) || file.extension() == ".so") {
     if (isCutShort(bytes))
       throw compiler::Error("cannot load " + file.string() + ": it is cut short");
-    compiler::writeFile(library, bytes);
+    io::writeWhole(library, bytes);
   } else {
     compile(file, library);
   }
-  return {compiler::readFile(library), loadLibrary(library, file)};
+  return {io::readFile(library), loadLibrary(library, file)};
 }
 
 const Library& libraryOf(const fs::path& file) {
@@ -93,10 +94,7 @@ fs::path saveLibrary(const fs::path& file, const fs::path& folder) {
   const std::string& bytes = libraryOf(file).bytes;
   fs::create_directories(folder);
   fs::path library = fs::absolute(folder / nameFor(file, bytes));
-  // Another process may have the library loaded, or be about to.
-  const fs::path partial = fs::path(library).concat(fmt::format(".{}", getpid()));
-  compiler::writeFile(partial, bytes);
-  fs::rename(partial, library);
+  io::writeWhole(library, bytes);
   return library;
 }
 

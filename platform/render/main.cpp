@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include <cstdio>
-#include <ostream>
 
+#include "io/error.hpp"
+#include "io/output_file.hpp"
 #include "platform/render/render_options.hpp"
 #include "platform/render/renderer.hpp"
-#include "platform/report/output_file.hpp"
 #include "platform/scene/load.hpp"
 
 namespace warploom::render {
@@ -60,9 +60,9 @@ int render(const RenderOptions& options, const report::RunOptions& run) {
   int status = EXIT_SUCCESS;
   try {
     const std::string png = renderer.draw(std::filesystem::path(options.scene).stem());
-    report::writeWhole(options.output, [&](std::ostream& out) { out << png; });
+    io::writeWhole(options.output, png);
   } catch (const std::exception& error) {
-    say("error", error.what());
+    say("error", io::messageOf(error));
     status = EXIT_FAILURE;
   }
   return renderer.finish() ? status : EXIT_FAILURE;
@@ -79,7 +79,7 @@ int main(int argc, char** argv) {
     return render(options,
                   warploom::report::onFirstInstance(warploom::report::optionsFromEnvironment()));
   } catch (const std::exception& error) {
-    say("error", error.what());
+    say("error", warploom::io::messageOf(error));
     return kOwnFailure;
   }
 }

@@ -17,7 +17,6 @@ warploom_library(statistics
     launch_totals.cpp
     names.cpp
     occupancy_advice.cpp
-    output_file.cpp
     progress_line.cpp
     run_options.cpp
     saved_run.cpp
@@ -28,7 +27,7 @@ warploom_library(statistics
     summary_rows.cpp
     text.cpp
     trace_options.cpp
-  PUBLIC warploom_config
+  PUBLIC warploom_config warploom_io
   PRIVATE warploom_policy_loader Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
 set_property(SOURCE statistics.cpp
   PROPERTY COMPILE_DEFINITIONS WARPLOOM_VERSION="${PROJECT_VERSION}")

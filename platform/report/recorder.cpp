@@ -195,9 +195,7 @@ class Recorder::Watcher {
 };
 
 Recorder::Recorder(Gpu& gpu, const RunOptions& options, std::optional<unsigned> device)
-    : watcher_(std::make_unique<Watcher>(gpu, options, device)) {
-  leaveReceipt(options);
-}
+    : watcher_(std::make_unique<Watcher>(gpu, options, device)) {}
 
 Recorder::~Recorder() = default;
 

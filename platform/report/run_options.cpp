@@ -1,10 +1,10 @@
 #include "platform/report/run_options.hpp"
 
-#include <charconv>
 #include <cstdio>
 #include <fstream>
 #include <string_view>
 
+#include "io/numbers.hpp"
 #include "platform/policies/loader.hpp"
 #include "platform/report/environment.hpp"
 #include "tlm/config/instances.hpp"
@@ -54,10 +54,8 @@ RunOptions onFirstInstance(RunOptions options) {
 }
 
 std::uint64_t parseCycles(const std::string& text) {
-  std::uint64_t cycles = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), cycles);
-  if (error != std::errc() || end != text.data() + text.size() || cycles == 0)
-    throw ConfigError("'" + text + "' is not a number of cycles, from 1 up");
+  const std::uint64_t cycles = io::wholeNumberIn<std::uint64_t>(text).value_or(0);
+  if (cycles == 0) throw ConfigError("'" + text + "' is not a number of cycles, from 1 up");
   return cycles;
 }
 

@@ -14,6 +14,8 @@ namespace {
 
 using Json = nlohmann::json;
 
+constexpr int kDeepest = 32;
+
 void addFigures(SavedKernel& frames, const Json& object, const std::string& prefix) {
   for (const auto& field : object.items()) {
     if (field.value().is_number()) {
@@ -54,6 +56,7 @@ Json parseFolding(std::istream& in, std::vector<SavedKernel>& kernels) {
   std::map<std::string, std::size_t> positions;
   Json list;
   Json rest = Json::parse(in, [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    if (depth > kDeepest) throw std::runtime_error(fmt::format("it nests over {} deep", kDeepest));
     if (depth == 1 && event == Json::parse_event_t::key) list = parsed;
     if (depth != 2 || event != Json::parse_event_t::object_end) return true;
     if (list != "kernels" && list != "frames") return true;

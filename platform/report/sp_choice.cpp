@@ -3,26 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <optional>
 #include <string_view>
+
+#include "io/numbers.hpp"
 
 namespace warploom::report {
 namespace {
 
 constexpr std::string_view kListPrefix = "rtl:";
 
-std::optional<unsigned> numberIn(std::string_view text) {
-  unsigned number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 void addRange(std::string_view range, unsigned smCount, std::set<unsigned>& sms) {
   const std::size_t dash = range.find('-');
-  const std::optional<unsigned> first = numberIn(range.substr(0, dash));
+  const std::optional<unsigned> first = io::wholeNumberIn<unsigned>(range.substr(0, dash));
   const std::optional<unsigned> last =
-      dash == std::string_view::npos ? first : numberIn(range.substr(dash + 1));
+      dash == std::string_view::npos ? first : io::wholeNumberIn<unsigned>(range.substr(dash + 1));
   if (!first || !last || *first > *last) {
     throw ConfigError(fmt::format(
         "--sp: '{}' is neither an SM's number nor a rising range; a list looks like rtl:0,3-5",
@@ -37,11 +33,12 @@ void addRange(std::string_view range, unsigned smCount, std::set<unsigned>& sms)
 
 }  // namespace
 
-std::set<unsigned> parseRtlSms(const std::string& text, const Config& config, Mode mode) {
+std::set<unsigned> parseRtlSms(const std::string& typed, const Config& config, Mode mode) {
+  const std::string text = boost::to_lower_copy(typed, std::locale::classic());
   if (text == "native") return {};
   if (text != "rtl" && !text.starts_with(kListPrefix)) {
     throw ConfigError(
-        fmt::format("--sp is '{}'; it must be native, rtl, or SMs as in rtl:0,3-5", text));
+        fmt::format("--sp is '{}'; it must be native, rtl, or SMs as in rtl:0,3-5", typed));
   }
   if (mode != Mode::Timed)
     throw ConfigError("--sp rtl needs --mode timed: fast mode has no clock to drive the RTL");

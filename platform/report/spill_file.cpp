@@ -9,13 +9,10 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "io/temporary_directory.hpp"
+
 namespace warploom::report {
 namespace {
-
-std::string temporaryFolder() {
-  const char* chosen = std::getenv("TMPDIR");
-  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-}
 
 // To write beyond it would end the process with SIGXFSZ.
 std::uint64_t fileSizeLimit() {
@@ -25,7 +22,7 @@ std::uint64_t fileSizeLimit() {
 
 }  // namespace
 
-SpillFile::SpillFile() : folder_(temporaryFolder()), owner_(getpid()) {
+SpillFile::SpillFile() : folder_(io::folderForTemporaries()), owner_(getpid()) {
   std::string name = folder_ + "/warploom-XXXXXX";
   const int made = mkostemp(name.data(), O_CLOEXEC);
   if (made < 0) fail("make", errno);

@@ -41,5 +41,6 @@ warploom_library(scene
     patterns.cpp
     shapes.cpp
     stage.cpp
+  PUBLIC warploom_io
   PRIVATE fmt::fmt glm::glm nlohmann_json::nlohmann_json PkgConfig::SceneFormats tomlplusplus::tomlplusplus)
 target_include_directories(warploom_scene PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

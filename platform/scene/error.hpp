@@ -1,13 +1,10 @@
 #pragma once
 
-#include <stdexcept>
+#include "io/error.hpp"
 
 namespace warploom::scene {
 
-// The user's input is to blame. The message starts with the file, and its line if there is one.
-class SceneError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+// The user's input is to blame. The message names the file, and its line if there is one.
+using SceneError = io::Error;
 
 }  // namespace warploom::scene

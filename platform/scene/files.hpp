@@ -7,14 +7,12 @@
 
 namespace warploom::scene {
 
-// It must be a plain file that can be read: a pipe or a device might never end.
-std::uintmax_t sizeOfFile(const std::filesystem::path& path);
-// These two add the file to `files`, unless it is there.
+// These add the file to `files`, unless it is there. It must be a plain file, as a sweep reads it
+// again.
 void noteFile(const std::filesystem::path& path, std::vector<std::filesystem::path>& files);
 std::string readFile(const std::filesystem::path& path, std::vector<std::filesystem::path>& files);
+std::string readText(const std::filesystem::path& path, std::vector<std::filesystem::path>& files);
 
-// Without a byte-order mark or carriage returns.
-std::string plainText(std::string text);
 std::string lowerCase(std::string text);
 
 // A URI's "%20" becomes a space, and so on.

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
+#include "io/numbers.hpp"
 #include "platform/scene/file/scene_file.hpp"
 #include "platform/scene/files.hpp"
 #include "platform/scene/model/staging.hpp"
@@ -17,11 +16,6 @@ void check(const Size& size) {
     throw SceneError(fmt::format("a frame of {}x{}: each side must be from 1 to {}", size.width,
                                  size.height, unsigned{WL_MAX_TARGET_SIZE}));
   }
-}
-
-bool parseSide(std::string_view text, unsigned& side) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), side);
-  return error == std::errc() && end == text.end();
 }
 
 Stage stageOfModel(const std::filesystem::path& path, const LoadOptions& options) {
@@ -41,11 +35,11 @@ Stage stageOfModel(const std::filesystem::path& path, const LoadOptions& options
 Size parseSize(const std::string& text) {
   const std::string_view view = text;
   const std::size_t cross = view.find_first_of("xX");
-  Size size;
-  if (cross == std::string::npos || !parseSide(view.substr(0, cross), size.width) ||
-      !parseSide(view.substr(cross + 1), size.height)) {
+  const auto width = io::wholeNumberIn<unsigned>(view.substr(0, cross));
+  const auto height = io::wholeNumberIn<unsigned>(view.substr(cross + 1));
+  if (cross == std::string::npos || !width || !height)
     throw SceneError(fmt::format("'{}' is not a size such as 1024x768", text));
-  }
+  const Size size{*width, *height};
   check(size);
   return size;
 }

@@ -6,10 +6,11 @@
 #include <cstdio>
 #include <set>
 
-#include "platform/compiler/files.hpp"
+#include "io/error.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
 #include "platform/compiler/listing.hpp"
 #include "platform/compiler/shader_files.hpp"
-#include "platform/scene/files.hpp"
 #include "platform/scene/load.hpp"
 #include "platform/shaders/image_source.hpp"
 #include "tlm/config/load.hpp"
@@ -21,8 +22,7 @@ using Words = std::span<const std::string>;
 using Programs = std::vector<toolchain::ShaderSources>;
 
 toolchain::ShaderSource read(const std::string& file) {
-  std::vector<std::filesystem::path> noted;
-  return {file, scene::plainText(scene::readFile(file, noted))};
+  return {file, io::readText(file)};
 }
 
 // In the order of their first draws.
@@ -67,7 +67,7 @@ void answer(Words arguments) {
   if (arguments.size() < 5) throw std::runtime_error("this program is for 'warploom' to start");
   const Config config = loadConfig(arguments[0]);
   const Programs programs = programsIn(arguments.subspan(4));
-  compiler::writeFile(
+  io::writeWhole(
       arguments[1],
       arguments[2] == "image"
           ? imageSource(arguments[3], toolchain::linkShaders(programs.at(0), config), config)
@@ -82,7 +82,7 @@ int main(int argc, char** argv) {
     warploom::shaders::answer(std::vector<std::string>(argv + (argc > 0), argv + argc));
     return EXIT_SUCCESS;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "warploom: error: %s\n", error.what());
+    std::fprintf(stderr, "warploom: error: %s\n", warploom::io::messageOf(error));
     return EXIT_FAILURE;
   }
 }

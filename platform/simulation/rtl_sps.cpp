@@ -28,7 +28,6 @@ rtl::DatapathLibrary loadDatapath(const report::RunOptions& options) {
             {options.config.sm.lanesOfAnArray(), options.config.sm.spDepth},
             [](const std::string& news) { std::fprintf(stderr, "warploom: %s\n", news.c_str()); }};
   } catch (const std::runtime_error& error) {
-    report::leaveReceipt(options);
     throw ConfigError(error.what());
   }
 }

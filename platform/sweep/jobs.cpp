@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "io/input_file.hpp"
+#include "io/temporary_directory.hpp"
 #include "platform/compiler/compiler.hpp"
-#include "platform/compiler/files.hpp"
-#include "platform/compiler/temporary_directory.hpp"
 #include "platform/report/run_options.hpp"
 #include "platform/sweep/digest.hpp"
 #include "platform/sweep/processes.hpp"
@@ -38,7 +38,7 @@ Build buildOf(const Program& program) {
 }
 
 void compile(const Build& build, const fs::path& executable, const fs::path& log) {
-  const compiler::TemporaryDirectory scratch;
+  const io::TemporaryDirectory scratch;
   // As under `warploom run`, nvcc's variables count for nothing. __TIME__ must not look like an
   // edit.
   Command command{
@@ -73,7 +73,7 @@ std::vector<fs::path> executablesOf(const Study& study, const SweepFolder& folde
   const auto logOf = [&](std::size_t i) { return built[i].string() + ".log"; };
   runWorkers({builds.size(), [&](std::size_t i) { compile(builds[i], built[i], logOf(i)); },
               [&](std::size_t i, const std::string& failure) {
-                if (fs::exists(logOf(i))) fmt::print(stderr, "{}", compiler::readFile(logOf(i)));
+                if (fs::exists(logOf(i))) fmt::print(stderr, "{}", io::readFile(logOf(i)));
                 if (!failure.empty()) throw std::runtime_error(failure);
                 built[i] = folder.store(built[i]);
               }},

@@ -15,7 +15,7 @@
 #include <system_error>
 #include <utility>
 
-#include "platform/compiler/files.hpp"
+#include "io/input_file.hpp"
 
 namespace warploom::sweep {
 namespace {
@@ -205,7 +205,7 @@ Reply ask(Command command) {
   command.output = output.path();
   command.errors = errors.path();
   const Exit exit = runGroup(command, HeldSignals());
-  return {exit.isSuccess(), compiler::readFile(output.path()), compiler::readFile(errors.path())};
+  return {exit.isSuccess(), io::readFile(output.path()), io::readFile(errors.path())};
 }
 
 void runWorkers(const Work& work, unsigned jobs) {
@@ -227,7 +227,7 @@ void runWorkers(const Work& work, unsigned jobs) {
       if (!node) continue;
       work.onEnd(node.mapped()->item, WIFSIGNALED(status)
                                           ? fmt::format("stopped: {}", strsignal(WTERMSIG(status)))
-                                          : compiler::readFile(node.mapped()->complaint.path()));
+                                          : io::readFile(node.mapped()->complaint.path()));
     }
   }
 }

@@ -6,9 +6,9 @@
 #include <cctype>
 #include <span>
 
+#include "io/output_file.hpp"
 #include "platform/pages/sweep_page.hpp"
 #include "platform/report/cost.hpp"
-#include "platform/report/output_file.hpp"
 #include "platform/report/text.hpp"
 #include "platform/sweep/progress.hpp"
 #include "platform/sweep/results_csv.hpp"
@@ -135,9 +135,9 @@ std::string layOut(std::vector<Row> table) {
 }  // namespace
 
 void publish(const Plan& plan, const SweepFolder& folder) {
-  report::writeWhole(folder.path() / kResultsCsv, [&](std::ostream& out) { writeCsv(out, plan); });
-  report::writeWhole(folder.path() / kReportPage,
-                     [&](std::ostream& out) { pages::writeSweepPage(out, pageDataOf(plan)); });
+  io::writeWhole(folder.path() / kResultsCsv, [&](std::ostream& out) { writeCsv(out, plan); });
+  io::writeWhole(folder.path() / kReportPage,
+                 [&](std::ostream& out) { pages::writeSweepPage(out, pageDataOf(plan)); });
   std::map<std::string, std::string> links;
   for (const Point& point : plan.points) {
     if (point.folder().empty()) continue;

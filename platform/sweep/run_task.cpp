@@ -6,8 +6,8 @@
 #include <cstring>
 #include <fstream>
 
-#include "platform/compiler/files.hpp"
-#include "platform/compiler/temporary_directory.hpp"
+#include "io/output_file.hpp"
+#include "io/temporary_directory.hpp"
 #include "platform/report/saved_run.hpp"
 #include "platform/report/text.hpp"
 #include "platform/sweep/processes.hpp"
@@ -103,14 +103,14 @@ Outcome voidedBy(const std::string& file) {
 Outcome attempt(const Task& task, const fs::path& draft) {
   const Job& job = *task.job;
   const Surroundings& surroundings = job.surroundings;
-  compiler::writeFile(draft / "config.toml", task.config);
+  io::writeWhole(draft / "config.toml", task.config);
   const fs::path working = furnish(draft / "work", surroundings);
   std::string changed = firstChanged(surroundings.copied, working);
   if (changed.empty()) changed = firstChanged(surroundings.needed, {});
   if (!changed.empty()) return voidedBy(changed);
   std::string changedArgument = firstChanged(surroundings.named, {});
 
-  const compiler::TemporaryDirectory scratch;  // a run that is killed cannot clear its own
+  const io::TemporaryDirectory scratch;  // a run that is killed cannot clear its own
   Command command{{job.warploom, job.isScene ? "render" : "run", "--gpu", draft / "config.toml",
                    "--stats", draft / kStatisticsFile},
                   working,

@@ -9,7 +9,7 @@
 #include <set>
 #include <sstream>
 
-#include "platform/compiler/files.hpp"
+#include "io/output_file.hpp"
 #include "platform/sweep/processes.hpp"
 
 namespace warploom::sweep::slurm {
@@ -65,7 +65,7 @@ std::size_t largestArray() {
 
 std::string submit(const Array& array, const std::string& warploom, unsigned jobs,
                    const std::vector<std::string>& options) {
-  compiler::writeFile(array.folder / "task.sh", kScript);
+  io::writeWhole(array.folder / "task.sh", kScript);
   Command command{{"sbatch", "--export=ALL"}, {}, {{"SBATCH_WAIT", ""}}};
   std::ranges::copy(options, std::back_inserter(command.words));
   command.words.insert(command.words.end(), {"--parsable", "--job-name=" + array.name, "--chdir=/",

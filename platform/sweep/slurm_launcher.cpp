@@ -8,7 +8,8 @@
 #include <set>
 #include <utility>
 
-#include "platform/compiler/files.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
 #include "platform/report/environment.hpp"
 #include "platform/report/text.hpp"
 #include "platform/sweep/launcher.hpp"
@@ -49,7 +50,7 @@ std::map<std::string, Place> pointsUnderWay(const SweepFolder& folder) {
       fs::remove_all(array);
       continue;
     }
-    const auto identities = report::linesOf(compiler::readFile(array / kIdentities));
+    const auto identities = report::linesOf(io::readFile(array / kIdentities));
     for (const auto& [index, state] : states[name]) points[identities.at(index)] = {name, index};
   }
   return points;
@@ -134,7 +135,7 @@ class SlurmLauncher {
       saveTask(array.folder / fmt::format("{}.task", index), task);
       identities.push_back(task.folder.filename());
     }
-    compiler::writeFile(array.folder / kIdentities, report::joinLines(identities));
+    io::writeWhole(array.folder / kIdentities, report::joinLines(identities));
     const std::string job = slurm::submit(array, launch_.tasks[0].job->warploom, jobs_, options_);
     for (std::size_t index = 0; index < size; ++index) awaited_[unsent_[index]] = {{name, index}};
     unsent_.erase(unsent_.begin(), unsent_.begin() + size);

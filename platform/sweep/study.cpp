@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 #include <map>
 #include <sstream>
 
-#include "tlm/config/load.hpp"
+#include "tlm/config/presets.hpp"
 #include "tlm/config/setting.hpp"
 
 namespace warploom::sweep {
@@ -85,8 +84,7 @@ std::string keyOf(const std::string& setting) {
 }
 
 bool isPreset(const std::string& gpu) {
-  return std::ranges::any_of(
-      presets(), [&](const Preset& preset) { return boost::iequals(preset.name, gpu); });
+  return findPreset(gpu) != nullptr;
 }
 
 std::string defaultName(const Program& program) {

@@ -1,13 +1,14 @@
 #include "platform/sweep/study_file.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <functional>
 
-#include "platform/compiler/files.hpp"
+#include "io/input_file.hpp"
+#include "io/toml.hpp"
 #include "platform/report/kernel_choice.hpp"
 #include "platform/report/run_options.hpp"
 #include "platform/sweep/scenes.hpp"
@@ -18,6 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t kFormat = 1;
+constexpr std::uint64_t kLargestStudy = 16 * io::kMiB;
 
 using Words = std::vector<std::string>;
 
@@ -46,7 +48,7 @@ class Reader {
   explicit Reader(const fs::path& file) : file_(file), folder_(file.parent_path()) {}
 
   [[nodiscard]] Study read() const {
-    const toml::table root = parse();
+    const toml::table root = io::parseToml(io::readText(file_, kLargestStudy), file_.native());
     if (root["format"].value_exact<std::int64_t>() != kFormat) {
       refuse(root.contains("format") ? root.at("format") : root,
              fmt::format("this version of Warploom reads studies with format = {}", kFormat));
@@ -77,16 +79,8 @@ class Reader {
   }
 
  private:
-  [[nodiscard]] toml::table parse() const {
-    try {
-      return toml::parse(compiler::readFile(file_));
-    } catch (const toml::parse_error& error) {
-      refuse(error.source(), error.description());
-    }
-  }
-
   void readRunOptions(const toml::table& root, Study& study) const {
-    const std::string mode = text(root, "mode", "timed");
+    const std::string mode = boost::to_lower_copy(text(root, "mode", "timed"));
     if (mode != "timed" && mode != "fast") refuse(root.at("mode"), "mode must be timed or fast");
     study.mode = mode == "fast" ? Mode::Fast : Mode::Timed;
     if (const toml::node* kernels = root.get("time_kernels")) {
@@ -259,10 +253,10 @@ bool isSceneFile(const fs::path& file) {
   std::error_code absent;
   if (file.extension() != ".toml" || !fs::is_regular_file(file, absent)) return false;
   try {
-    const toml::table root = toml::parse_file(file.string());
+    const toml::table root = io::parseToml(io::readText(file), file.native());
     return std::ranges::any_of(std::array{"draw", "mesh", "clear"},
                                [&](const char* table) { return root.contains(table); });
-  } catch (const toml::parse_error&) {
+  } catch (const io::Error&) {
     return false;
   }
 }

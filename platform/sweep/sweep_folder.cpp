@@ -11,8 +11,8 @@
 #include <ostream>
 #include <random>
 
-#include "platform/compiler/files.hpp"
-#include "platform/report/output_file.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
 #include "platform/sweep/digest.hpp"
 #include "platform/sweep/processes.hpp"
 
@@ -45,7 +45,7 @@ void refuseIfForeign(const fs::path& folder) {
                       (folder / name).string()));
     }
   }
-  if (fs::exists(format) && compiler::readFile(format) != kFormat) {
+  if (fs::exists(format) && io::readFile(format) != kFormat) {
     throw std::runtime_error(
         fmt::format("{} is in the format of another version of Warploom; choose another --out",
                     folder.string()));
@@ -64,7 +64,7 @@ SweepFolder::SweepFolder(const fs::path& path) {
   makeFolder(path / kPrivate);
   path_ = fs::canonical(path);
   lock();
-  report::writeWhole(path_ / kPrivate / "format", [](std::ostream& out) { out << kFormat; });
+  io::writeWhole(path_ / kPrivate / "format", kFormat);
   makeFolder(path_ / kRunsFolder);
 }
 

@@ -3,7 +3,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "platform/compiler/files.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
 
 namespace warploom::sweep {
 
@@ -30,11 +31,11 @@ void saveTask(const fs::path& file, const Task& task) {
                  {"folder", task.folder.string()},
                  {"config", task.config}},
                 bytes);
-  compiler::writeFile(file, bytes);
+  io::writeWhole(file, bytes);
 }
 
 Task loadTask(const fs::path& file, Job& job) {
-  const Json json = Json::from_cbor(compiler::readFile(file), true, false);
+  const Json json = Json::from_cbor(io::readFile(file), true, false);
   if (!json.is_object() || json.value("format", 0) != kTaskFormat) {
     throw std::runtime_error(file.string() + " is not a task of this version of Warploom");
   }
@@ -48,8 +49,8 @@ void saveOutcome(const fs::path& folder, const Outcome& outcome) {
                   {"lasting", outcome.isLasting},
                   {"wall_seconds", outcome.seconds},
                   {"exceeded_seconds", outcome.exceededSeconds}};
-  compiler::writeFile(folder / kOutcome,
-                      json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  io::writeWhole(folder / kOutcome,
+                 json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 std::optional<Outcome> loadOutcome(const fs::path& folder) {

@@ -7,9 +7,9 @@
 #include <systemc>
 #include <utility>
 
+#include "io/output_file.hpp"
 #include "platform/pages/run_page.hpp"
 #include "platform/profile/profiler.hpp"
-#include "platform/report/output_file.hpp"
 #include "platform/report/statistics.hpp"
 #include "platform/report/summary.hpp"
 #include "platform/tracing/interruption_guard.hpp"
@@ -161,7 +161,7 @@ class Observers::Parts {
 
   void write(const std::filesystem::path& path, const std::function<void(std::ostream&)>& writer) {
     try {
-      if (!path.empty()) report::writeWhole(path, writer);
+      if (!path.empty()) io::writeWhole(path, writer);
     } catch (const std::system_error& error) {
       std::fprintf(stderr, "warploom: error: %s\n", error.what());
       hasFailed_ = true;

@@ -1,7 +1,10 @@
 set(examples ${PROJECT_SOURCE_DIR}/examples)
 file(GLOB sources CONFIGURE_DEPENDS ${examples}/*.cu)
+add_custom_target(example_programs)
 foreach(source IN LISTS sources)
   warploom_cuda_program(${source} ${examples}/example.hpp)
+  cmake_path(GET source STEM name)
+  add_dependencies(example_programs ${name}_program)
 endforeach()
 
 list(TRANSFORM sources REPLACE "^.*/(.*)\\.cu$" "\"\\1\"" OUTPUT_VARIABLE names)

@@ -50,6 +50,18 @@ TEST_F(Installed, TheCommandBuildsAndBootsFirmware) {
 }
 #endif
 
+TEST_F(Installed, TheCommandRunsDrawsAndSweepsItsOwnExamples) {
+  const fs::path command = prefix / "bin/warploom";
+  const fs::path own = prefix / "share/doc/warploom/examples";
+  EXPECT_THAT(succeed({command, "run", own / "vector_add.cu"}), HasSubstr("PASS"));
+  succeed({command, "render", "--size", "32x32", own / "scenes/spikes.toml"});
+  succeed({command, "sweep", "--vary", "spa.tpcs=1,2", "--out", "out", own / "one_warp.cu"});
+  EXPECT_THAT(succeed({command, "doctor"}), Not(HasSubstr("MISSING")));
+
+  fs::remove(prefix / "lib/warploom-render");
+  EXPECT_THAT(execute({command, "doctor"}).out, HasSubstr("lib/warploom-render is missing"));
+}
+
 TEST_F(Installed, TheToolkitAndTheStandInForNvidiasRuntimeAreThere) {
   folder.write("main.c", R"(
       #include <cuda_runtime_api.h>
@@ -69,6 +81,24 @@ TEST_F(Installed, TheCommandRunsAProgramOnTheInstalledRtl) {
       execute({prefix / "bin/warploom", "run", "--sp", "rtl:0", examples / "one_warp.cu"});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("RTL"));
+}
+
+using DebianPackage = CommandTest;
+
+TEST_F(DebianPackage, DependsOnTheLibrariesAndTheCompiler) {
+  if (!fs::exists("/etc/debian_version")) GTEST_SKIP() << "it is made with Debian's tools";
+  const Outcome made = execute({fs::path(WARPLOOM_CMAKE).replace_filename("cpack"), "--config",
+                                WARPLOOM_BUILD "/CPackConfig.cmake", "-B", folder.path(), "-D",
+                                "CPACK_PACKAGE_FILE_NAME=w", "-D", "CPACK_DEBIAN_FILE_NAME=w.deb"});
+  ASSERT_EQ(made.status, 0) << made.out << made.err;
+  const std::string depends = execute({"dpkg-deb", "--field", "w.deb", "Depends"}).out;
+  for (const char* package : {"clang-19", "libsystemc", "libassimp", "libastcenc", "libelf"})
+    EXPECT_THAT(depends, HasSubstr(package));
+  const std::string files = execute({"dpkg-deb", "--contents", "w.deb"}).out;
+  for (const char* file : {"./usr/bin/warploom", "./usr/share/man/man1/warploom.1",
+                           "./usr/share/bash-completion/completions/warploom"}) {
+    EXPECT_THAT(files, HasSubstr(file));
+  }
 }
 
 }  // namespace

@@ -92,7 +92,8 @@ TEST_P(EachFormat, IsWholeAfterAnErrorInTheSimulation) {
 }
 
 // A limit on the size of files stands in for the disk.
-TEST_P(EachFormat, IsWholeAndTheRunFailsWhenThereIsNoRoom) {
+TEST_P(EachFormat, IsSetApartAndTheRunFailsWhenThereIsNoRoom) {
+  folder.write(dump(), "from before");
   const char* limit = dump() == "w.fst" ? "--fsize=30000" : "--fsize=200000";
   Words command =
       commandFor({"--vcd", dump(), "--vcd-module", "clock", "--set", "host.call_ns=50000"});
@@ -101,7 +102,8 @@ TEST_P(EachFormat, IsWholeAndTheRunFailsWhenThereIsNoRoom) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(outcome.out, "3\n");
   EXPECT_THAT(outcome.err, HasSubstr(dump() + ": File too large"));
-  const Vcd vcd = readDump(dump());
+  EXPECT_EQ(readFile(folder.path() / dump()), "from before");
+  const Vcd vcd = readDump(std::string("w.partial.") + GetParam());
   EXPECT_GT(vcd.endTime, 1'000'000);
   EXPECT_EQ(vcd[kClock].timesOf(1).size(), vcd.endTime * 575 / 1'000'000);
 }
@@ -110,7 +112,8 @@ TEST_F(TraceFiles, ATimelineWithNoRoomIsStillJson) {
   Words command = commandFor({"--timeline", "t.json"});
   command.insert(command.begin(), {"env", "--ignore-signal=XFSZ", "prlimit", "--fsize=2000"});
   EXPECT_EQ(execute(command).status, 1);
-  EXPECT_TRUE(readJson("t.json").at("traceEvents").is_array());
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "t.json"));
+  EXPECT_TRUE(readJson("t.partial.json").at("traceEvents").is_array());
   EXPECT_THAT(run({"--timeline", "/dev/full"}).err, HasSubstr("/dev/full: No space left"));
 }
 

@@ -11,5 +11,5 @@ warploom_library(config
   SOURCES features.cpp gpcs.cpp instances.cpp keys.cpp load.cpp occupancy.cpp presets.cpp setting.cpp
     validate.cpp
   PUBLIC warploom_policy
-  PRIVATE Boost::boost fmt::fmt tomlplusplus::tomlplusplus)
+  PRIVATE warploom_io Boost::boost fmt::fmt tomlplusplus::tomlplusplus)
 target_include_directories(warploom_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

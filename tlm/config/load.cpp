@@ -1,17 +1,15 @@
 #include "tlm/config/load.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/trim.hpp>
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 
+#include "io/input_file.hpp"
+#include "io/toml.hpp"
+#include "tlm/config/presets.hpp"
 #include "tlm/config/setting.hpp"
 
 namespace warploom {
@@ -21,18 +19,11 @@ namespace fs = std::filesystem;
 
 constexpr std::int64_t kFormat = 1;
 constexpr unsigned kMostBases = 16;
-constexpr std::streamsize kLargestFile = 1 << 20;
 
 using Added = std::shared_ptr<const Policies>;
 
 Config fromSource(std::string_view gpu, const fs::path& folder, const Added& policies,
                   unsigned depth);
-
-const Preset* findPreset(std::string_view name) {
-  const auto found = std::ranges::find_if(
-      presets(), [&](const Preset& preset) { return boost::iequals(preset.name, name); });
-  return found == presets().end() ? nullptr : &*found;
-}
 
 // Runs `step`, and puts the place in front of its complaint.
 template <class Step>
@@ -75,12 +66,10 @@ void assignTable(std::span<const Key> keys, const toml::table& table, const std:
   }
 }
 
-toml::table parseToml(std::string_view text, std::string_view origin) {
-  try {
-    return toml::parse(text);
-  } catch (const toml::parse_error& error) {
-    throw ConfigError(fmt::format("{}: {}", placeOf(error.source(), origin), error.description()));
-  }
+toml::table parseToml(std::string_view text, std::string_view origin) try {
+  return io::parseToml(text, origin);
+} catch (const io::Error& error) {
+  throw ConfigError(error.what());
 }
 
 bool setsEveryKey(const toml::table& table, Config& config) {
@@ -115,17 +104,14 @@ Config fromText(std::string_view text, std::string_view origin, const Added& pol
   return config;
 }
 
-std::string readVariant(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text(kLargestFile, '\0');
-  file.read(text.data(), kLargestFile);
-  if (file.eof()) return text.substr(0, file.gcount());
-  const std::string cause = file ? "it is larger than 1 MiB" : std::strerror(errno);
+std::string readVariant(const fs::path& path) try {
+  return io::readText(path, io::kMiB);
+} catch (const io::Error& error) {
+  if (std::error_code absent; fs::exists(path, absent)) throw ConfigError(error.what());
   std::vector<std::string_view> names;
   for (const Preset& preset : presets()) names.push_back(preset.name);
-  throw ConfigError(
-      fmt::format("'{}' is not a preset ({}) and cannot be read as a variant file: {}",
-                  path.string(), fmt::join(names, ", "), cause));
+  throw ConfigError(fmt::format("'{}' is not a preset ({}) nor a variant file: {}", path.string(),
+                                fmt::join(names, ", "), error.what()));
 }
 
 Config fromSource(std::string_view gpu, const fs::path& folder, const Added& policies,

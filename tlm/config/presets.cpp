@@ -1,6 +1,8 @@
-#include <array>
+#include "tlm/config/presets.hpp"
 
-#include "tlm/config/load.hpp"
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/predicate.hpp>
 
 namespace warploom {
 
@@ -9,6 +11,13 @@ std::span<const Preset> presets() {
 #include "presets.inc"
   });
   return kPresets;
+}
+
+const Preset* findPreset(std::string_view name) {
+  const auto found = std::ranges::find_if(presets(), [&](const Preset& preset) {
+    return boost::iequals(preset.name, name, std::locale::classic());
+  });
+  return found == presets().end() ? nullptr : &*found;
 }
 
 }  // namespace warploom

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -11,6 +12,10 @@
 
 namespace warploom {
 namespace {
+
+bool isSameWord(std::string_view a, std::string_view b) {
+  return boost::iequals(a, b, std::locale::classic());
+}
 
 std::size_t editDistance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
@@ -58,10 +63,14 @@ void store(const Key& key, const Value& value, std::string& field) {
   const std::string expected =
       key.choices.empty() ? "text" : fmt::format("one of {}", fmt::join(key.choices, ", "));
   const auto& text = expect<std::string>(key, value, expected);
-  if (!key.choices.empty() && std::ranges::find(key.choices, text) == key.choices.end()) {
-    refuse(key, value, expected);
+  if (key.choices.empty() || std::ranges::count(key.choices, text) != 0) {
+    field = text;
+    return;
   }
-  field = text;
+  const auto choice = std::ranges::find_if(
+      key.choices, [&](std::string_view each) { return isSameWord(each, text); });
+  if (choice == key.choices.end()) refuse(key, value, expected);
+  field = *choice;
 }
 
 void store(const Key& key, const Value& value, double& field) {
@@ -114,7 +123,7 @@ Value parseValue(const Key& key, std::string_view text) {
     const bool quoted = text.size() >= 2 && text.front() == '"' && text.back() == '"';
     return std::string(quoted ? text.substr(1, text.size() - 2) : text);
   }
-  if (text == "true" || text == "false") return text == "true";
+  if (isSameWord(text, "true") || isSameWord(text, "false")) return isSameWord(text, "true");
   double number = 0;
   std::string typed(text);
   const char* last = typed.data() + typed.size();

@@ -105,9 +105,17 @@ ParsedShader parse(const ShaderSource& source, isa::Stage stage) {
 
   Error furthest;
   for (const int version : kLikelyVersions) {
+    const EProfile profile = version == 100 ? EEsProfile : ENoProfile;
+    {
+      glslang::TShader shader(languageOf(stage));
+      shader.setStringsWithLengths(&start, &length, 1);
+      glslang::TShader::ForbidIncluder noFiles;
+      std::string expanded;
+      shader.preprocess(&limits, version, profile, false, false, kMessages, &expanded, noFiles);
+      requireShortStatements(source, expanded);
+    }
     glslang::TShader shader(languageOf(stage));
     shader.setStringsWithLengths(&start, &length, 1);
-    const EProfile profile = version == 100 ? EEsProfile : ENoProfile;
     if (shader.parse(&limits, version, profile, false, false, kMessages)) {
       return generate(source, shader);
     }

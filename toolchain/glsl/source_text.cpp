@@ -1,7 +1,10 @@
 #include "toolchain/glsl/source_text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 
 #include "toolchain/spirv/module.hpp"
 
@@ -12,10 +15,13 @@ bool isInWord(char character) {
   return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
 }
 
-// Of the comment, word or other character that the text starts with.
+// Of the comment, number, word or other character that the text starts with.
 std::size_t lengthOfToken(std::string_view text) {
   if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
   if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
+  double number = 0;
+  if (std::isdigit(static_cast<unsigned char>(text.front())) != 0)
+    return std::from_chars(text.begin(), text.end(), number).ptr - text.begin();
   return std::max<std::size_t>(1, std::ranges::find_if_not(text, isInWord) - text.begin());
 }
 
@@ -33,6 +39,26 @@ unsigned lineOf(std::string_view text, std::string_view word) {
 
 void refuseAt(const ShaderSource& source, std::string_view word, std::string_view message) {
   spirv::refuse(source.name, lineOf(source.text, word), message);
+}
+
+void requireShortStatements(const ShaderSource& source, std::string_view expanded) {
+  constexpr unsigned kMostOperators = 20'000;
+  constexpr std::string_view kOperators = "+-*/%<>=&|^?[.";
+  unsigned line = 1;
+  unsigned operators = 0;
+  bool followsOperand = false;  // or else it is a sign, as a table of constants has many
+  for (std::string_view text = expanded; !text.empty();) {
+    const char first = text.front();
+    if (first == '\n') ++line;
+    if (first == ';') operators = 0;
+    if (followsOperand && kOperators.find(first) != kOperators.npos) ++operators;
+    if (operators > kMostOperators) {
+      spirv::refuse(source.name, line,
+                    fmt::format("a statement has at most {} operators", kMostOperators));
+    }
+    if (first > ' ') followsOperand = isInWord(first) || first == ')' || first == ']';
+    text.remove_prefix(lengthOfToken(text));
+  }
 }
 
 }  // namespace warploom::toolchain::glsl

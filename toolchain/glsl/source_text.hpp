@@ -11,4 +11,8 @@ namespace warploom::toolchain::glsl {
 [[noreturn]] void refuseAt(const ShaderSource& source, std::string_view word,
                            std::string_view message);
 
+// glslang recurses over a statement before we can see how deep it is. `expanded` is the source
+// after its preprocessor.
+void requireShortStatements(const ShaderSource& source, std::string_view expanded);
+
 }  // namespace warploom::toolchain::glsl

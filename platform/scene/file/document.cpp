@@ -1,10 +1,10 @@
 #include "platform/scene/file/document.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 
+#include "io/toml.hpp"
 #include "platform/scene/files.hpp"
 
 namespace warploom::scene {
@@ -15,7 +15,8 @@ class Document {
       : file_(std::make_shared<const std::filesystem::path>(path)) {}
 
   Field read(const std::vector<std::string>& settings, Scene& scene) {
-    Field root = convert(parse(readFile(*file_, scene.files)), "the scene");
+    Field root =
+        convert(io::parseToml(readText(*file_, scene.files), file_->native()), "the scene");
     checkFormat(root);
     if (const Field* table = root.find("parameters")) {
       for (const Field& entry : table->entries()) parameters_[entry.key_] = entry;
@@ -30,15 +31,6 @@ class Document {
 
  private:
   using Kind = Field::Kind;
-
-  [[nodiscard]] toml::table parse(const std::string& text) const {
-    try {
-      return toml::parse(plainText(text));
-    } catch (const toml::parse_error& error) {
-      throw SceneError(fmt::format("{}:{}: {}", file_->string(), error.source().begin.line,
-                                   error.description()));
-    }
-  }
 
   static void checkFormat(const Field& root) {
     const Field* format = root.find("format");
@@ -109,8 +101,8 @@ class Document {
     }
     Field value;
     try {
-      value = convert(toml::parse("value = " + text).at("value"), name);
-    } catch (const toml::parse_error&) {
+      value = convert(io::parseToml("value = " + text, name).at("value"), name);
+    } catch (const io::Error&) {
       value.kind_ = Kind::Other;
     }
     if (value.kind_ != parameter.kind_) {

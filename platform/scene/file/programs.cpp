@@ -6,7 +6,7 @@ namespace {
 
 // Blank lines give each line its number in the scene file, whichever compiler reads it.
 toolchain::ShaderSource inlineSource(const Field& field) {
-  std::string text = plainText(field.text());
+  std::string text = field.text();
   // GLSL ES wants its version on the very first line.
   const std::string firstLine = text.substr(0, text.find('\n'));
   const bool isEs =
@@ -25,8 +25,8 @@ std::optional<toolchain::ShaderSource> readShader(const Field& table, const std:
     field->refuse("'" + stage + "' names a file; GLSL itself goes in '" + inlineKey + "'");
   }
   const std::filesystem::path path = field->path();
-  return toolchain::ShaderSource{
-      path.string(), plainText(field->blame([&] { return readFile(path, scene.files); }))};
+  return toolchain::ShaderSource{path.string(),
+                                 field->blame([&] { return readText(path, scene.files); })};
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "platform/scene/files.hpp"
+#include "io/input_file.hpp"
 #include "platform/scene/model/model.hpp"
 #include "platform/scene/model/wire.hpp"
 
@@ -17,6 +17,8 @@ namespace warploom::scene {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::uint64_t kLargestModel = 4 * io::kGiB;
 
 struct Limits {
   rlim_t mebibytes;
@@ -80,7 +82,7 @@ std::string causeOfDeath(int status, const Limits& limits) {
 }  // namespace
 
 Model importModelSafely(const fs::path& path, Textures textures) {
-  const Limits limits = limitsFor(sizeOfFile(path));
+  const Limits limits = limitsFor(io::requirePlainFile(path, kLargestModel));
   const auto refusal = [&](const std::string& cause) {
     return SceneError(path.string() + ": cannot read the model: " + cause);
   };

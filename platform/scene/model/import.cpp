@@ -4,12 +4,15 @@
 #include <assimp/scene.h>
 #include <fmt/format.h>
 
+#include <assimp/MemoryIOWrapper.h>
 #include <algorithm>
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
 #include <fstream>
 #include <glm/gtc/type_ptr.hpp>
+#include <map>
 
+#include "io/input_file.hpp"
 #include "platform/scene/files.hpp"
 #include "platform/scene/model/gltf_check.hpp"
 #include "platform/scene/model/materials.hpp"
@@ -22,6 +25,12 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxComplaints = 5;
 
+// assimp would take a byte-order mark for part of the first line, and drop that unsaid.
+bool isMarkedWavefront(const fs::path& file) {
+  const std::string extension = lowerCase(file.extension());
+  return (extension == ".obj" || extension == ".mtl") && std::ifstream(file).peek() >= 0xEF;
+}
+
 class RecordingFiles : public Assimp::DefaultIOSystem {
  public:
   explicit RecordingFiles(std::vector<fs::path>& files) : files_(files) {}
@@ -30,12 +39,22 @@ class RecordingFiles : public Assimp::DefaultIOSystem {
 
   Assimp::IOStream* Open(const char* name, const char* mode) override {
     const std::string found = find(name);
-    Assimp::IOStream* stream = found.empty() ? nullptr : DefaultIOSystem::Open(found.c_str(), mode);
+    if (found.empty()) return nullptr;
+    Assimp::IOStream* stream =
+        isMarkedWavefront(found) ? openPlain(found) : DefaultIOSystem::Open(found.c_str(), mode);
     if (stream) noteFile(found, files_);
     return stream;
   }
 
  private:
+  Assimp::IOStream* openPlain(const std::string& file) {
+    auto [entry, isNew] = plainTexts_.try_emplace(file);
+    std::string& text = entry->second;
+    if (isNew) text = io::readText(file, fs::file_size(file));
+    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(text.data()),
+                                      text.size());
+  }
+
   // assimp hands on the URI of a glTF's buffer as it is written.
   static std::string find(const std::string& name) {
     for (const std::string& each : {name, withoutPercents(name)}) {
@@ -45,6 +64,7 @@ class RecordingFiles : public Assimp::DefaultIOSystem {
   }
 
   std::vector<fs::path>& files_;
+  std::map<std::string, std::string> plainTexts_;
 };
 
 // One printable line: assimp quotes damaged files.
@@ -88,7 +108,8 @@ std::string encodingHint(const fs::path& path) {
 }
 
 const aiScene& parse(Assimp::Importer& importer, const fs::path& path, Model& model) {
-  if (sizeOfFile(path) == 0) throw SceneError(path.string() + ": the file is empty");
+  if (fs::is_empty(path)) throw SceneError(path.string() + ": the file is empty");
+  if (isMarkedWavefront(path)) io::readText(path, fs::file_size(path));  // assimp hides a refusal
   importer.SetIOHandler(new RecordingFiles(model.files));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   Assimp::DefaultLogger::set(new Complaints(path.string(), model.warnings));

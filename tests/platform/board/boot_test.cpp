@@ -223,7 +223,7 @@ TEST_F(Boot, ALogThatCannotBeWrittenIsAnError) {
 
 TEST_F(Boot, RefusesWhatIsNoFirmware) {
   expectRefusal({"boot", "missing.elf"}, {"missing.elf", "No such file"});
-  expectRefusal({"boot", "."}, {"not an ordinary file"});
+  expectRefusal({"boot", "."}, {"it is a folder"});
   build("nop", {"-march=rv64imac", "-mabi=lp64"});
   expectRefusal({"boot", "a.s"}, {"not an ELF file"});
   expectRefusal({"boot", "a.elf"}, {"not a 32-bit"});

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "io/output_file.hpp"
 #include "platform/report/counter_table.hpp"
-#include "platform/report/output_file.hpp"
 #include "platform/report/statistics.hpp"
 #include "tests/platform/report/sample_run.hpp"
 #include "tests/support/scratch_folder.hpp"
@@ -112,12 +112,12 @@ TEST(OutputFile, KeepsTheOldContentsUntilTheNewAreWhole) {
   const fs::path path = folder.path() / "s.json";
   folder.write("s.json", "old");
   const auto failHalfway = [](std::ostream& out) { (out << "ne").setstate(std::ios::badbit); };
-  EXPECT_THROW(writeWhole(path, failHalfway), std::system_error);
-  checkWritable(path);
+  EXPECT_THROW(io::writeWhole(path, failHalfway), std::system_error);
+  io::checkWritable(path);
   EXPECT_EQ(readFile(path), "old");
   EXPECT_EQ(filesIn(folder.path()), 1);
 
-  writeWhole(path, [](std::ostream& out) { out << "new"; });
+  io::writeWhole(path, [](std::ostream& out) { out << "new"; });
   EXPECT_EQ(readFile(path), "new");
   EXPECT_EQ(filesIn(folder.path()), 1);
 }
@@ -126,7 +126,7 @@ TEST(OutputFile, WritesThroughALink) {
   const test::ScratchFolder folder;
   folder.write("real", "old");
   fs::create_symlink("real", folder.path() / "link");
-  writeWhole(folder.path() / "link", [](std::ostream& out) { out << "new"; });
+  io::writeWhole(folder.path() / "link", [](std::ostream& out) { out << "new"; });
   EXPECT_EQ(readFile(folder.path() / "real"), "new");
 }
 

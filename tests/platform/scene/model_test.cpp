@@ -186,7 +186,7 @@ TEST_F(Model, RefusalsNameTheCause) {
   ASSERT_EQ(mkfifo((folder.path() / "pipe.obj").c_str(), 0600), 0);
   folder.write("bare.obj", "# nothing but a comment\n");
   folder.write("cut.gltf", R"({"asset": {"version": "2.0")");
-  EXPECT_THAT(refusal(folder.path() / "none.obj"), HasSubstr("none.obj: cannot read it: No such"));
+  EXPECT_THAT(refusal(folder.path() / "none.obj"), HasSubstr("none.obj: No such"));
   EXPECT_THAT(refusal(folder.path()), HasSubstr("a folder"));
   EXPECT_THAT(refusal(folder.path() / "pipe.obj"), HasSubstr("not a plain file"));
   EXPECT_THAT(refusal(folder.path() / "bare.obj"), HasSubstr("no triangles"));

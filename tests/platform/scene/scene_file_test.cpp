@@ -56,7 +56,7 @@ TEST_F(SceneFile, MistakesGetTheirLineAndCause) {
       {"[mesh.m]\nposition = [[0]]\nnormal = [[0], [1]]", ":4: 'normal' has 2 vertices"},
       {"[mesh.m]\nvertices = 3\nindices = [0, 1, 3]",
        ":4: 'indices' must be a whole number from 0 to 2"},
-      {"[mesh.m]\nfile = 'none.obj'", ":3: " + folder.path().string() + "/none.obj: cannot read"},
+      {"[mesh.m]\nfile = 'none.obj'", ":3: cannot read " + folder.path().string() + "/none.obj"},
       {"[texture.t]\nfile = 's.toml'", ":3: " + folder.path().string() + "/s.toml: not a PNG"},
       {"[program.p]\nvertex = '''\nvoid\n'''", ":3: 'vertex' names a file"},
       {"[camera]\nposition = [0, 0, 0]", ":2: the camera stands on its target"},

@@ -123,7 +123,7 @@ TEST(Variants, MayBuildOnAFileBesideThemButNotOnThemselves) {
   EXPECT_EQ(loadConfig((folder / "b.toml").string()).smCount(), 14);
   EXPECT_THAT(complaintOf([&] { loadConfig((folder / "c.toml").string()); }),
               HasSubstr("lead back"));
-  EXPECT_THAT(complaintOf([&] { loadConfig(folder.string()); }), HasSubstr("directory"));
+  EXPECT_THAT(complaintOf([&] { loadConfig(folder.string()); }), HasSubstr("it is a folder"));
   std::filesystem::remove_all(folder);
 }
 

@@ -4,7 +4,7 @@ get_target_property(headers warploom_cuda_headers FILES)
 add_custom_command(OUTPUT ${harness} VERBATIM
   COMMAND warploom cc -std c++20 -O1 -Xcompiler -fPIC -I ${PROJECT_SOURCE_DIR}
     -c ${program}/harness.cpp -o ${harness}
-  DEPENDS ${headers} ${program}/harness.cpp ${program}/harness.hpp dice.hpp)
+  DEPENDS ${headers} ${program}/harness.cpp ${program}/harness.hpp ${PROJECT_SOURCE_DIR}/tests/support/dice.hpp)
 add_custom_target(random_kernels_harness DEPENDS ${harness})
 add_dependencies(random_kernels_harness warploom)
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tests/toolchain/random/dice.hpp"
+#include "tests/support/dice.hpp"
 
 namespace warploom::test {
 

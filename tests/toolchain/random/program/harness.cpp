@@ -15,7 +15,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/toolchain/random/dice.hpp"
+#include "tests/support/dice.hpp"
 
 namespace kernels {
 namespace {

@@ -2,7 +2,10 @@
 
 #include <filesystem>
 
-namespace warploom::compiler {
+namespace warploom::io {
+
+// TMPDIR, or else /tmp.
+std::filesystem::path folderForTemporaries();
 
 // A private directory that goes, with all in it, when this object does. Throws Error.
 class TemporaryDirectory {
@@ -18,4 +21,4 @@ class TemporaryDirectory {
   std::filesystem::path path_;
 };
 
-}  // namespace warploom::compiler
+}  // namespace warploom::io

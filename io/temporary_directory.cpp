@@ -1,17 +1,21 @@
-#include "platform/compiler/temporary_directory.hpp"
+#include "io/temporary_directory.hpp"
 
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <string>
 
-#include "platform/compiler/compiler.hpp"
+#include "io/error.hpp"
 
-namespace warploom::compiler {
+namespace warploom::io {
+
+std::filesystem::path folderForTemporaries() {
+  const char* chosen = std::getenv("TMPDIR");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+}
 
 TemporaryDirectory::TemporaryDirectory() {
-  const char* chosen = std::getenv("TMPDIR");
-  const std::filesystem::path parent = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+  const std::filesystem::path parent = folderForTemporaries();
   std::string name = std::filesystem::absolute(parent) / "warploom-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
     throw Error("cannot make a temporary directory in " + parent.string() + ": " +
@@ -25,4 +29,4 @@ TemporaryDirectory::~TemporaryDirectory() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-}  // namespace warploom::compiler
+}  // namespace warploom::io

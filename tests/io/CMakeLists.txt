@@ -1,0 +1,1 @@
+warploom_test(io SOURCES io_test.cpp LIBRARIES warploom_io tomlplusplus::tomlplusplus)
