@@ -2,12 +2,14 @@
 // is a byte for the chip and mode, one for the number of words, the words, and then memory.
 #include <cstring>
 #include <deque>
+#include <span>
 #include <stdexcept>
 
 #include "platform/host/native_host.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tlm/frontend/names.hpp"
 #include "tlm/gpu.hpp"
+#include "toolchain/glsl/shaders.hpp"
 #include "toolchain/ptx_module.hpp"
 
 namespace warploom::test {
@@ -110,6 +112,43 @@ bar.sync 0; ld.shared.b32 %r2, [s+4]; red.global.add.u32 [%a], %r2; ret;
           {reinterpret_cast<const char*>(kernel.code.data()), 8 * kernel.code.size()}};
 }
 
+// The memory behind a frame: a draw of one triangle, and then what it points to.
+std::string triangleOn(const Config& chip) {
+  std::string memory(sizeof(WlDraw), '\0');
+  const auto place = [&](const auto& items) {
+    const std::size_t offset = (memory.size() + 255) / 256 * 256;
+    memory.resize(offset);
+    memory.append(reinterpret_cast<const char*>(items.data()), std::span(items).size_bytes());
+    return kMemory + offset;
+  };
+  const auto load = [&](const toolchain::CompiledShader& shader) {
+    return WlShader{place(shader.kernel.code),
+                    place(shader.constants),
+                    static_cast<std::uint32_t>(shader.kernel.code.size()),
+                    static_cast<std::uint32_t>(shader.constants.size()),
+                    shader.kernel.registers,
+                    shader.vertexWords};
+  };
+  const toolchain::LinkedShaders shaders = toolchain::linkShaders(
+      {{"v", "#version 330\nin vec4 p; out float v; void main() { gl_Position = p; v = p.x; }"},
+       std::nullopt,
+       {"f", "#version 330\nin float v; out vec4 c; void main() { c = vec4(v); }"}},
+      chip);
+  WlDraw draw{};
+  draw.vertex = load(shaders.vertex);
+  draw.fragment = load(shaders.fragment);
+  draw.linkage = shaders.linkage;
+  draw.count = 3;
+  draw.topology = WL_TRIANGLES;
+  draw.state = WL_DEPTH_WRITE;
+  draw.depthCompare = WL_ALWAYS;
+  draw.colourMask = 0xf;
+  draw.attributeCount = 1;
+  draw.attributes[0] = {place(std::array{-1.F, -1.F, 2.F, -1.F, 0.F, .5F}), 8, 2, 4};
+  std::memcpy(memory.data(), &draw, sizeof draw);
+  return memory;
+}
+
 Inputs seeds() {
   const std::string transfers =
       packet(WL_PACKET_FILL, WlFillPacket{kMemory + 3, 100, 0x1234}) +
@@ -117,15 +156,18 @@ Inputs seeds() {
       packet(WL_PACKET_TIMESTAMP, WlTimestampPacket{kMemory + 8});
   const std::string frame =
       packet(WL_PACKET_RENDER, WlRenderPacket{kMemory, kMemory + 4096, kMemory + 65536, 131072,
-                                              kMemory, 0, 0, 16, 16, 1, 0, 0});
+                                              kMemory, 0, 1, 16, 16, 1, 0, 0});
   Inputs inputs;
   for (std::size_t choice = 0; choice < 2 * smallChips().size(); ++choice) {
     const auto [launch, code] = launchOn(smallChips()[choice / 2]);
     const std::string options = packet(WL_PACKET_OPTIONS, WlOptionsPacket{});
-    for (const std::string& ring : {transfers, frame, launch, options + launch}) {
+    const auto add = [&](const std::string& ring, const std::string& memory) {
       inputs.push_back({static_cast<char>(choice), static_cast<char>(ring.size() / 4)});
-      inputs.back().append(ring).append(code);
-    }
+      inputs.back().append(ring).append(memory);
+    };
+    for (const std::string& ring : {transfers, launch, options + launch}) add(ring, code);
+    add(packet(WL_PACKET_INVALIDATE, WlInvalidatePacket{7}) + frame,
+        triangleOn(smallChips()[choice / 2]));
   }
   return inputs;
 }
