@@ -12,6 +12,7 @@ LineCache::LineCache(const sc_core::sc_module_name& name, const ClockDomain& clo
       role_(role),
       tags_(role.shape, basename(), role.policies),
       data_(role.shape),
+      fills_(role.shape),
       answers_(role.clients) {
   inputs.init(role.clients, [&](const char* portName, std::size_t) {
     return new TargetPort<MemoryProtocol>(
@@ -22,13 +23,10 @@ LineCache::LineCache(const sc_core::sc_module_name& name, const ClockDomain& clo
 Cycle LineCache::tick(Cycle now) {
   if (MemoryRequest* response = memory.peekResponse(now)) {
     memory.popResponse();
-    receive(static_cast<Read&>(*response), now);
+    fills_.receive(*response, [&](Fill& fill) { completeFill(fill, now); });
   }
-  if (freeAt_ <= now && hasRoom()) takeRequest(now);
-  if (!unsent_.empty() && memory.canSend(now)) {
-    memory.send(*unsent_.front());
-    unsent_.pop();
-  }
+  if (freeAt_ <= now && fills_.hasRoom()) takeRequest(now);
+  if (fills_.hasRead() && memory.canSend(now)) memory.send(fills_.takeRead());
   for (unsigned input = 0; input < answers_.size(); ++input) {
     Ring<Answer>& answers = answers_[input];
     if (answers.empty() || answers.front().at > now || !inputs[input].canRespond(now)) continue;
@@ -39,9 +37,9 @@ Cycle LineCache::tick(Cycle now) {
 }
 
 Cycle LineCache::nextWorkAt() const {
-  Cycle next = std::min(memory.nextResponseAt(), unsent_.empty() ? kNever : memory.nextSendAt());
+  Cycle next = std::min(memory.nextResponseAt(), fills_.hasRead() ? memory.nextSendAt() : kNever);
   for (unsigned input = 0; input < answers_.size(); ++input) {
-    if (hasRoom()) next = std::min(next, std::max(freeAt_, inputs[input].nextRequestAt()));
+    if (fills_.hasRoom()) next = std::min(next, std::max(freeAt_, inputs[input].nextRequestAt()));
     if (!answers_[input].empty())
       next = std::min(next, std::max(answers_[input].front().at, inputs[input].nextRespondAt()));
   }
@@ -63,44 +61,18 @@ void LineCache::takeRequest(Cycle now) {
 void LineCache::lookUp(const Waiter& waiter, Cycle now) {
   const std::uint64_t line = waiter.request->address / role_.shape.lineBytes;
   const std::optional<unsigned> place = tags_.find(line);
-  const auto underWay = std::ranges::find(fills_, line, &Fill::line);
-  const bool isHit = place || underWay != fills_.end();
+  Fill* underWay = fills_.find(line);
+  const bool isHit = place || underWay != nullptr;
   ++counters_[isHit ? role_.hits : role_.misses];
   lookedUp(*waiter.request, isHit);
   if (place) {
     answer(waiter, data_.at(*place), now);
   } else {
-    (isHit ? **underWay : startFill(line)).waiters.push_back(waiter);
+    (isHit ? *underWay : fills_.start(line)).waiters.push_back(waiter);
   }
 }
 
-LineCache::Fill& LineCache::startFill(std::uint64_t line) {
-  const unsigned lineBytes = role_.shape.lineBytes;
-  Fill& fill = fillPool_.take();
-  fill.line = line;
-  fill.arrivedBytes = 0;
-  fill.fault = isa::FaultKind::None;
-  fill.data.resize(lineBytes);
-  fill.waiters.clear();
-  fills_.push_back(&fill);
-  for (unsigned offset = 0; offset < lineBytes; offset += MemoryRequest::kMaxBytes) {
-    Read& read = readPool_.take();
-    read.reset(MemoryRequest::Kind::Read, line * lineBytes + offset, MemoryRequest::kMaxBytes);
-    read.fill = &fill;
-    read.offset = offset;
-    unsent_.push(&read);
-  }
-  return fill;
-}
-
-void LineCache::receive(Read& read, Cycle now) {
-  Fill& fill = *read.fill;
-  std::copy_n(read.data.begin(), read.bytes, fill.data.begin() + read.offset);
-  if (read.fault != isa::FaultKind::None) fill.fault = read.fault;
-  fill.arrivedBytes += read.bytes;
-  readPool_.give(read);
-  if (fill.arrivedBytes < fill.data.size()) return;
-
+void LineCache::completeFill(Fill& fill, Cycle now) {
   if (fill.fault == isa::FaultKind::None) {
     std::ranges::copy(fill.data, data_.at(tags_.insert(fill.line)));
   }
@@ -108,8 +80,7 @@ void LineCache::receive(Read& read, Cycle now) {
     waiter.request->fault = fill.fault;
     answer(waiter, fill.data.data(), now);
   }
-  std::erase(fills_, &fill);
-  fillPool_.give(fill);
+  fill.waiters.clear();
 }
 
 // Reading the bytes out keeps the cache from its next look-up.

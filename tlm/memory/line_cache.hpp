@@ -5,11 +5,11 @@
 #include "tlm/base/counters.hpp"
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/memory_protocol.hpp"
-#include "tlm/base/pool.hpp"
 #include "tlm/base/ring.hpp"
 #include "tlm/base/target_port.hpp"
 #include "tlm/config/config.hpp"
 #include "tlm/memory/line_data.hpp"
+#include "tlm/memory/line_fills.hpp"
 #include "tlm/memory/tag_array.hpp"
 
 namespace warploom {
@@ -46,16 +46,8 @@ class LineCache : public Clocked {
     MemoryRequest* request;
     unsigned input;
   };
-  struct Fill {
-    std::uint64_t line = 0;
-    unsigned arrivedBytes = 0;
-    isa::FaultKind fault = isa::FaultKind::None;
-    std::vector<std::uint8_t> data;
+  struct Fill : LineFill {
     std::vector<Waiter> waiters;
-  };
-  struct Read : MemoryRequest {
-    Fill* fill = nullptr;
-    unsigned offset = 0;
   };
   struct Answer {
     MemoryRequest* request;
@@ -64,21 +56,16 @@ class LineCache : public Clocked {
 
   Cycle tick(Cycle now) override;
   [[nodiscard]] Cycle nextWorkAt() const;
-  [[nodiscard]] bool hasRoom() const { return fills_.size() < role_.shape.misses; }
   void takeRequest(Cycle now);
   void lookUp(const Waiter& waiter, Cycle now);
-  Fill& startFill(std::uint64_t line);
-  void receive(Read& read, Cycle now);
+  void completeFill(Fill& fill, Cycle now);
   void answer(const Waiter& waiter, const std::uint8_t* line, Cycle now);
 
   Role role_;
   TagArray tags_;
   LineData data_;
-  std::vector<Fill*> fills_;
-  Ring<Read*> unsent_;
+  LineFills<Fill> fills_;
   std::vector<Ring<Answer>> answers_;  // for each input; its own misses bound them
-  Pool<Fill> fillPool_;
-  Pool<Read> readPool_;
   unsigned lastServed_ = 0;
   Cycle freeAt_ = 0;
   Counters counters_;

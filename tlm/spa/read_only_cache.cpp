@@ -48,7 +48,8 @@ ReadOnlyCache::ReadOnlyCache(const sc_core::sc_module_name& name, const ClockDom
       counters_(counters),
       lineShift_(isa::lowestBit(role.shape.lineBytes)),
       tags_(role.shape, basename(), role.policies),
-      data_(role.shape) {}
+      data_(role.shape),
+      fills_(role.shape) {}
 
 tlm::tlm_sync_enum ReadOnlyCache::nb_transport_fw(WarpOperation& operation, tlm::tlm_phase& phase,
                                                   sc_core::sc_time& delay) {
@@ -75,18 +76,17 @@ tlm::tlm_sync_enum ReadOnlyCache::nb_transport_fw(WarpOperation& operation, tlm:
 Cycle ReadOnlyCache::tick(Cycle now) {
   step(now);
   if (mayStartFill_) return now + 1;
-  return std::min(memory.nextResponseAt(),
-                  unrequestedFill() != nullptr ? memory.nextSendAt() : kNever);
+  return std::min(memory.nextResponseAt(), fills_.hasRead() ? memory.nextSendAt() : kNever);
 }
 
 void ReadOnlyCache::step(Cycle now) {
   if (std::exchange(steppedAt_, now) == now || misses_.empty()) return;
   if (MemoryRequest* response = memory.peekResponse(now)) {
     memory.popResponse();
-    receive(static_cast<Read&>(*response), now);
+    fills_.receive(*response, [&](const LineFill& fill) { completeFill(fill, now); });
   }
   if (std::exchange(mayStartFill_, false)) startFills();
-  if (Fill* fill = unrequestedFill(); fill != nullptr && memory.canSend(now)) request(*fill);
+  if (fills_.hasRead() && memory.canSend(now)) memory.send(fills_.takeRead());
 }
 
 // Returns the lanes that missed.
@@ -122,49 +122,14 @@ isa::LaneMask ReadOnlyCache::lanesIn(const isa::Access& access, std::uint64_t li
 void ReadOnlyCache::startFills() {
   for (const Miss& miss : misses_) {
     for (const unsigned lane : isa::BitsOf(miss.access.mask)) {
-      if (fills_.size() == role_.shape.misses) return;
+      if (!fills_.hasRoom()) return;
       const std::uint64_t line = miss.access.address[lane] >> lineShift_;
-      if (std::ranges::find(fills_, line, &Fill::line) != fills_.end()) continue;
-      Fill& fill = fillPool_.take();
-      fill.line = line;
-      fill.requestedBytes = fill.arrivedBytes = 0;
-      fill.fault = isa::FaultKind::None;
-      fill.data.resize(role_.shape.lineBytes);
-      fills_.push_back(&fill);
+      if (fills_.find(line) == nullptr) fills_.start(line);
     }
   }
 }
 
-ReadOnlyCache::Fill* ReadOnlyCache::unrequestedFill() const {
-  const auto found = std::ranges::find_if(
-      fills_, [](const Fill* fill) { return fill->requestedBytes < fill->data.size(); });
-  return found == fills_.end() ? nullptr : *found;
-}
-
-void ReadOnlyCache::request(Fill& fill) {
-  Read& read = readPool_.take();
-  read.fill = &fill;
-  read.offset = fill.requestedBytes;
-  read.reset(MemoryRequest::Kind::Read, (fill.line << lineShift_) + read.offset,
-             std::min(role_.shape.lineBytes, MemoryRequest::kMaxBytes));
-  fill.requestedBytes += read.bytes;
-  memory.send(read);
-}
-
-void ReadOnlyCache::receive(Read& read, Cycle now) {
-  Fill& fill = *read.fill;
-  std::copy_n(read.data.begin(), read.bytes, fill.data.begin() + read.offset);
-  if (read.fault != isa::FaultKind::None) fill.fault = read.fault;
-  fill.arrivedBytes += read.bytes;
-  readPool_.give(read);
-  if (fill.arrivedBytes < fill.data.size()) return;
-  completeFill(fill, now);
-  std::erase(fills_, &fill);
-  fillPool_.give(fill);
-  mayStartFill_ = true;
-}
-
-void ReadOnlyCache::completeFill(const Fill& fill, Cycle now) {
+void ReadOnlyCache::completeFill(const LineFill& fill, Cycle now) {
   const bool arrived = fill.fault == isa::FaultKind::None;
   if (arrived) std::ranges::copy(fill.data, data_.at(tags_.insert(fill.line)));
 
@@ -184,6 +149,7 @@ void ReadOnlyCache::completeFill(const Fill& fill, Cycle now) {
     }
   }
   std::erase_if(misses_, [](const Miss& miss) { return miss.access.mask == 0; });
+  mayStartFill_ = true;
 }
 
 }  // namespace warploom

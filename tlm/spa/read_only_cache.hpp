@@ -5,9 +5,9 @@
 #include "tlm/base/counters.hpp"
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/memory_protocol.hpp"
-#include "tlm/base/pool.hpp"
 #include "tlm/config/config.hpp"
 #include "tlm/memory/line_data.hpp"
+#include "tlm/memory/line_fills.hpp"
 #include "tlm/memory/tag_array.hpp"
 #include "tlm/spa/operation_protocol.hpp"
 
@@ -40,19 +40,6 @@ class ReadOnlyCache : public Clocked, public OperationTarget {
     isa::Access access;  // its mask holds the lanes still to be served
   };
 
-  struct Fill {
-    std::uint64_t line = 0;
-    unsigned requestedBytes = 0;
-    unsigned arrivedBytes = 0;
-    isa::FaultKind fault = isa::FaultKind::None;
-    std::vector<std::uint8_t> data;
-  };
-
-  struct Read : MemoryRequest {
-    Fill* fill = nullptr;
-    unsigned offset = 0;
-  };
-
   tlm::tlm_sync_enum nb_transport_fw(WarpOperation& operation, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
   Cycle tick(Cycle now) override;
@@ -61,10 +48,7 @@ class ReadOnlyCache : public Clocked, public OperationTarget {
   isa::LaneMask serveHits(const isa::Access& access);
   [[nodiscard]] isa::LaneMask lanesIn(const isa::Access& access, std::uint64_t line) const;
   void startFills();
-  [[nodiscard]] Fill* unrequestedFill() const;
-  void request(Fill& fill);
-  void receive(Read& read, Cycle now);
-  void completeFill(const Fill& fill, Cycle now);
+  void completeFill(const LineFill& fill, Cycle now);
 
   Role role_;
   Counters& counters_;
@@ -72,9 +56,7 @@ class ReadOnlyCache : public Clocked, public OperationTarget {
   TagArray tags_;
   LineData data_;
   std::vector<Miss> misses_;
-  std::vector<Fill*> fills_;
-  Pool<Fill> fillPool_;
-  Pool<Read> readPool_;
+  LineFills<> fills_;
   bool mayStartFill_ = false;
   Cycle steppedAt_ = kNever;
 };
