@@ -164,13 +164,7 @@ void L2Cache::serve(const Waiter& waiter, Block* block, Cycle now) {
 
 // Answers leave in this order, so the ALU holds up what is behind an atomic.
 void L2Cache::answer(MemoryRequest& request, Cycle readyAt) {
-  answers_.push({&request, readyAt + shape_.latency});
-}
-
-MemoryRequest& L2Cache::takeAnswer() {
-  MemoryRequest& request = *answers_.front().request;
-  answers_.pop();
-  return request;
+  answers_.push(request, readyAt + shape_.latency);
 }
 
 L2Cache::Block& L2Cache::place(std::uint64_t address) {

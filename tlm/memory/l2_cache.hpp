@@ -9,6 +9,7 @@
 #include "tlm/base/pool.hpp"
 #include "tlm/base/probe.hpp"
 #include "tlm/base/ring.hpp"
+#include "tlm/memory/answer_queue.hpp"
 #include "tlm/memory/block_table.hpp"
 #include "tlm/memory/l2_store.hpp"
 
@@ -41,10 +42,8 @@ class L2Cache {
     return isOutOfMisses_ || unsent_.size() >= shape_.misses;
   }
 
-  [[nodiscard]] Cycle nextAnswerAt() const {
-    return answers_.empty() ? kNever : answers_.front().at;
-  }
-  MemoryRequest& takeAnswer();
+  [[nodiscard]] Cycle nextAnswerAt() const { return answers_.nextAt(); }
+  MemoryRequest& takeAnswer() { return answers_.take(); }
 
   [[nodiscard]] bool hasTransfer() const { return !unsent_.empty(); }
   Transfer& takeTransfer();
@@ -80,10 +79,6 @@ class L2Cache {
     bool hasFailed = false;
     std::vector<Waiter> waiters;  // every request for the block, in order
   };
-  struct Answer {
-    MemoryRequest* request;
-    Cycle at;
-  };
 
   [[nodiscard]] Miss* missAt(std::uint64_t address) const;
   Miss& openMiss(std::uint64_t address, const Block* block);
@@ -106,7 +101,7 @@ class L2Cache {
   Pool<Transfer> transfers_;
   Ring<Transfer*> unsent_;
   std::deque<Transfer*> writeBacks_;  // sent or not, oldest first
-  Ring<Answer> answers_;
+  AnswerQueue answers_;
   Cycle aluFreeAt_ = 0;
   Counters counters_;
 };

@@ -28,10 +28,8 @@ Cycle LineCache::tick(Cycle now) {
   if (freeAt_ <= now && fills_.hasRoom()) takeRequest(now);
   if (fills_.hasRead() && memory.canSend(now)) memory.send(fills_.takeRead());
   for (unsigned input = 0; input < answers_.size(); ++input) {
-    Ring<Answer>& answers = answers_[input];
-    if (answers.empty() || answers.front().at > now || !inputs[input].canRespond(now)) continue;
-    inputs[input].respond(*answers.front().request);
-    answers.pop();
+    if (answers_[input].nextAt() <= now && inputs[input].canRespond(now))
+      inputs[input].respond(answers_[input].take());
   }
   return nextWorkAt();
 }
@@ -40,8 +38,7 @@ Cycle LineCache::nextWorkAt() const {
   Cycle next = std::min(memory.nextResponseAt(), fills_.hasRead() ? memory.nextSendAt() : kNever);
   for (unsigned input = 0; input < answers_.size(); ++input) {
     if (fills_.hasRoom()) next = std::min(next, std::max(freeAt_, inputs[input].nextRequestAt()));
-    if (!answers_[input].empty())
-      next = std::min(next, std::max(answers_[input].front().at, inputs[input].nextRespondAt()));
+    next = std::min(next, std::max(answers_[input].nextAt(), inputs[input].nextRespondAt()));
   }
   return next;
 }
@@ -89,7 +86,7 @@ void LineCache::answer(const Waiter& waiter, const std::uint8_t* line, Cycle now
   MemoryRequest& request = *waiter.request;
   std::copy_n(line + request.address % shape.lineBytes, request.bytes, request.data.begin());
   freeAt_ = std::max(freeAt_, now) + divideRoundingUp(request.bytes, shape.portBytes);
-  answers_[waiter.input].push({&request, freeAt_ + shape.latency + role_.linkLatency});
+  answers_[waiter.input].push(request, freeAt_ + shape.latency + role_.linkLatency);
 }
 
 }  // namespace warploom

@@ -5,9 +5,9 @@
 #include "tlm/base/counters.hpp"
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/memory_protocol.hpp"
-#include "tlm/base/ring.hpp"
 #include "tlm/base/target_port.hpp"
 #include "tlm/config/config.hpp"
+#include "tlm/memory/answer_queue.hpp"
 #include "tlm/memory/line_data.hpp"
 #include "tlm/memory/line_fills.hpp"
 #include "tlm/memory/tag_array.hpp"
@@ -49,10 +49,6 @@ class LineCache : public Clocked {
   struct Fill : LineFill {
     std::vector<Waiter> waiters;
   };
-  struct Answer {
-    MemoryRequest* request;
-    Cycle at;
-  };
 
   Cycle tick(Cycle now) override;
   [[nodiscard]] Cycle nextWorkAt() const;
@@ -65,7 +61,7 @@ class LineCache : public Clocked {
   TagArray tags_;
   LineData data_;
   LineFills<Fill> fills_;
-  std::vector<Ring<Answer>> answers_;  // for each input; its own misses bound them
+  std::vector<AnswerQueue> answers_;  // for each input; its own misses bound them
   unsigned lastServed_ = 0;
   Cycle freeAt_ = 0;
   Counters counters_;

@@ -7,8 +7,7 @@ namespace warploom {
 // Its requests count against the partition's, which bounds the followers and the answers.
 TextureL2::TextureL2(const Config& config)
     : shape_(config.textureL2),
-      cache_(shape_, config.textureL1.lineBytes, "texture_l2", config.policies.get()),
-      answers_(config.memory.partitionRequests) {}
+      cache_(shape_, config.textureL1.lineBytes, "texture_l2", config.policies.get()) {}
 
 TextureL2::Outcome TextureL2::lookUp(MemoryRequest& request, std::uint64_t address, Cycle now) {
   const Outcome outcome = place(request, address, now);
@@ -22,7 +21,7 @@ TextureL2::Outcome TextureL2::lookUp(MemoryRequest& request, std::uint64_t addre
 TextureL2::Outcome TextureL2::place(MemoryRequest& request, std::uint64_t address, Cycle now) {
   if (const std::uint8_t* bytes = cache_.find(address)) {
     std::copy_n(bytes, request.bytes, request.data.begin());
-    answers_.push_back({&request, now + shape_.latency});
+    answers_.push(request, now + shape_.latency);
     return Outcome::Hit;
   }
   if (std::ranges::find(misses_, address) != misses_.end()) {
@@ -42,15 +41,9 @@ void TextureL2::fill(const MemoryRequest& miss, std::uint64_t address, Cycle now
     if (follower.address != address) continue;
     std::copy_n(miss.data.begin(), miss.bytes, follower.request->data.begin());
     follower.request->fault = miss.fault;
-    answers_.push_back({follower.request, now + shape_.latency});
+    answers_.push(*follower.request, now + shape_.latency);
   }
   std::erase_if(followers_, [&](const Follower& follower) { return follower.address == address; });
-}
-
-MemoryRequest& TextureL2::takeAnswer() {
-  MemoryRequest& request = *answers_.front().request;
-  answers_.pop_front();
-  return request;
 }
 
 }  // namespace warploom

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <boost/circular_buffer.hpp>
 #include <vector>
 
 #include "tlm/base/counters.hpp"
 #include "tlm/base/cycle.hpp"
 #include "tlm/base/memory_protocol.hpp"
 #include "tlm/base/probe.hpp"
+#include "tlm/memory/answer_queue.hpp"
 #include "tlm/memory/sector_cache.hpp"
 
 namespace warploom {
@@ -32,19 +32,13 @@ class TextureL2 {
   void fill(const MemoryRequest& miss, std::uint64_t address, Cycle now);
 
   [[nodiscard]] bool isRefusing() const { return isRefusing_; }
-  [[nodiscard]] Cycle nextAnswerAt() const {
-    return answers_.empty() ? kNever : answers_.front().at;
-  }
-  MemoryRequest& takeAnswer();
+  [[nodiscard]] Cycle nextAnswerAt() const { return answers_.nextAt(); }
+  MemoryRequest& takeAnswer() { return answers_.take(); }
 
   void invalidate() { cache_.invalidate(); }
   [[nodiscard]] const Counters& counters() const { return counters_; }
 
  private:
-  struct Answer {
-    MemoryRequest* request;
-    Cycle at;
-  };
   struct Follower {
     MemoryRequest* request;
     std::uint64_t address;
@@ -56,7 +50,7 @@ class TextureL2 {
   SectorCache cache_;
   std::vector<std::uint64_t> misses_;
   std::vector<Follower> followers_;  // they want a sector that is on its way
-  boost::circular_buffer<Answer> answers_;
+  AnswerQueue answers_;
   bool isRefusing_ = false;
   Counters counters_;
 };
