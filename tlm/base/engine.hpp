@@ -6,7 +6,6 @@
 
 #include "tlm/base/chip.hpp"
 #include "tlm/base/clocked.hpp"
-#include "tlm/base/inbox.hpp"
 
 namespace warploom {
 
@@ -57,10 +56,5 @@ class Engine : public Clocked, public tlm::tlm_blocking_transport_if<Job> {
   Cycle startAt_ = kNever;
   Cycle abortAt_ = kNever;
 };
-
-// The way into a unit for what comes from another clock domain.
-inline LinkShape crossing(const Chip& chip) {
-  return LinkShape::pipeline(1 + chip.config.clock.synchroniserCycles, 2);
-}
 
 }  // namespace warploom

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tlm/base/crossing.hpp"
+
 namespace warploom {
 
 using Kind = WorkItem::Kind;

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "tlm/base/cache_control.hpp"
-#include "tlm/base/engine.hpp"
+#include "tlm/base/chip.hpp"
 #include "tlm/base/initiator_port.hpp"
 #include "tlm/base/pool.hpp"
 #include "tlm/base/probe.hpp"

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "tlm/base/crossing.hpp"
+
 namespace warploom {
 namespace {
 

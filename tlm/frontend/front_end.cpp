@@ -1,5 +1,6 @@
 #include "tlm/frontend/front_end.hpp"
 
+#include "tlm/base/crossing.hpp"
 #include "tlm/frontend/command_processor.hpp"
 #include "tlm/frontend/compute_distributor.hpp"
 #include "tlm/frontend/copy_engine.hpp"

@@ -4,7 +4,7 @@
 #include <functional>
 #include <mutex>
 
-#include "tlm/base/engine.hpp"
+#include "tlm/base/crossing.hpp"
 
 namespace warploom {
 namespace {

@@ -1,5 +1,7 @@
 #include "tlm/graphics/shader_distributor.hpp"
 
+#include "tlm/base/crossing.hpp"
+
 namespace warploom::graphics {
 
 using Kind = WorkItem::Kind;
@@ -11,9 +13,8 @@ ShaderDistributor::ShaderDistributor(const sc_core::sc_module_name& name, Frame&
                return new TargetPort<ShaderProtocol>(portName, *this, {});
              }),
       sms("sms", config().smCount(),
-          [this](const char* portName, std::size_t) {
-            return new InitiatorPort<WorkProtocol>(
-                portName, *this, LinkShape::pipeline(1 + config().clock.synchroniserCycles, 2));
+          [&](const char* portName, std::size_t) {
+            return new InitiatorPort<WorkProtocol>(portName, *this, crossing(frame.chip));
           }),
       ropsDone("rops_done", config().memory.partitions,
                [this](const char* portName, std::size_t) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "tlm/base/crossing.hpp"
 #include "tlm/memory/traffic_note.hpp"
 
 namespace warploom {
@@ -10,9 +11,6 @@ namespace {
 
 using sc_core::sc_time;
 using sc_core::sc_time_stamp;
-
-// The sender's clock may be the faster, and a freed place takes a cycle of each to be filled.
-constexpr unsigned kCrossingBuffer = 4;
 
 unsigned burstBytesOf(const Config::Dram& dram) {
   return std::min(std::bit_ceil(dram.burstLength * dram.busBits / 8), DramBurst::kMaxBytes);
@@ -27,8 +25,7 @@ unsigned mostStretches(const Config& config) {
 
 DramBridge::DramBridge(const sc_core::sc_module_name& name, const Chip& chip)
     : Clocked(name, chip.memory),
-      socket("socket", *this,
-             LinkShape::pipeline(1 + chip.config.clock.synchroniserCycles, kCrossingBuffer)),
+      socket("socket", *this, crossingToDram(chip)),
       dram("dram"),
       burstBytes_(burstBytesOf(chip.config.dram)),
       unsent_(mostStretches(chip.config)),

@@ -2,21 +2,15 @@
 
 #include <algorithm>
 
+#include "tlm/base/crossing.hpp"
 #include "tlm/memory/traffic_note.hpp"
 
 namespace warploom {
-namespace {
-
-// The sender's clock may be the faster, and a freed place takes a cycle of each to be filled.
-constexpr unsigned kCrossingBuffer = 4;
-
-}  // namespace
 
 DramController::DramController(const sc_core::sc_module_name& name, const Chip& chip,
                                VideoMemory& memory, unsigned partition)
     : Clocked(name, chip.memory),
-      socket("socket", *this,
-             LinkShape::pipeline(1 + chip.config.clock.synchroniserCycles, kCrossingBuffer)),
+      socket("socket", *this, crossingToDram(chip)),
       capacity_(chip.config.dram.queue),
       store_(memory, chip.config, partition),
       channel_(chip.config.dram),
