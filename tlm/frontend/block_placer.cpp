@@ -21,7 +21,7 @@ class BlockPlacer::View final : public policy::Sms {
     return placer_.blocks_[sm];
   }
   [[nodiscard]] unsigned inTurn(unsigned steps) const override {
-    return placer_.smInTurn((placer_.turn_ + steps) % count());
+    return placer_.rotation_.smOf((placer_.turn_ + steps) % count());
   }
 
  private:
@@ -30,10 +30,9 @@ class BlockPlacer::View final : public policy::Sms {
 };
 
 BlockPlacer::BlockPlacer(const Config& config)
-    : tpcs_(config.spa.tpcs),
-      smsPerTpc_(config.spa.smsPerTpc),
+    : rotation_(config.spa),
       scheduler_(config.policies.get(), "frontend.placement", config.frontend.placement,
-                 {tpcs_, smsPerTpc_}),
+                 {config.spa.tpcs, config.spa.smsPerTpc}),
       blocks_(config.smCount()) {}
 
 void BlockPlacer::start(const isa::Dim3& grid, unsigned blocksPerSm) {
@@ -50,8 +49,8 @@ void BlockPlacer::start(const isa::Dim3& grid, unsigned blocksPerSm) {
 
 void BlockPlacer::turnToLeast(const std::function<unsigned(unsigned sm)>& loadOf) {
   turn_ = 0;
-  for (unsigned turn = 1; turn < blocks_.size() && loadOf(smInTurn(turn_)) != 0; ++turn) {
-    if (loadOf(smInTurn(turn)) < loadOf(smInTurn(turn_))) turn_ = turn;
+  for (unsigned turn = 1; turn < blocks_.size() && loadOf(rotation_.smOf(turn_)) != 0; ++turn) {
+    if (loadOf(rotation_.smOf(turn)) < loadOf(rotation_.smOf(turn_))) turn_ = turn;
   }
 }
 
@@ -71,7 +70,7 @@ std::optional<BlockPlacer::Placement> BlockPlacer::place(bool isOverdue,
                                         : ", which cannot take block " + std::to_string(block)));
   }
   ++blocks_[sm];
-  turn_ = sm % smsPerTpc_ * tpcs_ + sm / smsPerTpc_ + 1;
+  turn_ = rotation_.turnOf(sm) + 1;
   next_.reset();
   scheduler_([&](BlockScheduler& scheduler) { scheduler.placed(block, sm); });
   return Placement{block, sm};

@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "tlm/base/sm_rotation.hpp"
 #include "tlm/chosen_policy.hpp"
 #include "tlm/config/config.hpp"
 #include "tlm/isa/launch.hpp"
@@ -43,12 +44,8 @@ class BlockPlacer {
   class View;
 
   std::uint64_t nameNextBlock();
-  [[nodiscard]] unsigned smInTurn(unsigned turn) const {
-    return turn % tpcs_ * smsPerTpc_ + turn / tpcs_;
-  }
 
-  unsigned tpcs_;
-  unsigned smsPerTpc_;
+  SmRotation rotation_;
   ChosenPolicy<policy::BlockScheduler> scheduler_;
   std::vector<unsigned> blocks_;  // on each SM
   unsigned blocksPerSm_ = 0;

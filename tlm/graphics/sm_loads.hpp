@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "tlm/base/sm_rotation.hpp"
 #include "tlm/graphics/draw.hpp"
 
 namespace warploom::graphics {
@@ -16,10 +17,11 @@ class SmLoads {
     WarpBytes bytes;
   };
 
-  explicit SmLoads(const Config& config) : config_(config), loads_(config.smCount()) {}
+  explicit SmLoads(const Config& config)
+      : config_(config), rotation_(config.spa), loads_(config.smCount()) {}
 
   // The SM with the fewest warps among those that may take it, have room, and are `reachable`.
-  // Among equals they take turns, visiting every TPC before any has a second.
+  // Among equals they take turns.
   template <class Reachable>
   std::optional<unsigned> pick(const Demand& demand, Reachable reachable) {
     std::optional<unsigned> best;
@@ -27,7 +29,7 @@ class SmLoads {
     const unsigned count = loads_.size();
     for (unsigned step = 0; step < count; ++step) {
       const unsigned turn = (turn_ + step) % count;
-      const unsigned sm = turn % config_.spa.tpcs * config_.spa.smsPerTpc + turn / config_.spa.tpcs;
+      const unsigned sm = rotation_.smOf(turn);
       if ((best && warpsOn(sm) >= warpsOn(*best)) || !serves(turn, demand) ||
           !fits(loads_[sm], demand) || !reachable(sm)) {
         continue;
@@ -78,6 +80,7 @@ class SmLoads {
   }
 
   const Config& config_;
+  SmRotation rotation_;
   std::vector<Load> loads_;
   unsigned turn_ = 0;
 };
