@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tlm/base/payload_pool.hpp"
+
 namespace warploom {
 
 using Kind = MemoryRequest::Kind;
@@ -28,15 +30,10 @@ void DmaTransfer::prepare(tlm::tlm_command command, unsigned char* data) {
   unsigned char* enables = request_->enables.data();
   const bool partial =
       command == tlm::TLM_WRITE_COMMAND && std::find(enables, enables + bytes, 0) < enables + bytes;
-  set_command(command);
-  set_address(request_->address);
-  set_data_ptr(data);
-  set_data_length(bytes);
-  set_streaming_width(bytes);
-  set_byte_enable_ptr(partial ? enables : nullptr);
-  set_byte_enable_length(partial ? bytes : 0);
-  set_dmi_allowed(false);
-  set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+  setPlainAccess(*this, command, request_->address, data, bytes);
+  if (!partial) return;
+  set_byte_enable_ptr(enables);
+  set_byte_enable_length(bytes);
 }
 
 }  // namespace warploom

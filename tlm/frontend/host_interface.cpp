@@ -2,6 +2,8 @@
 
 #include <mutex>
 
+#include "tlm/base/payload_pool.hpp"
+
 namespace warploom {
 namespace {
 
@@ -54,11 +56,8 @@ unsigned HostInterface::debug(tlm::tlm_generic_payload& access) {
   if (access.get_address() >= WL_SHARED_DRAM_OFFSET) return accessInPlace(access);
   // A debug call need not set the attributes that it does not use.
   tlm::tlm_generic_payload plain;
-  plain.set_command(access.get_command());
-  plain.set_address(access.get_address());
-  plain.set_data_ptr(access.get_data_ptr());
-  plain.set_data_length(access.get_data_length());
-  plain.set_streaming_width(access.get_data_length());
+  setPlainAccess(plain, access.get_command(), access.get_address(), access.get_data_ptr(),
+                 access.get_data_length());
   if (check(plain) != tlm::TLM_OK_RESPONSE || (!plain.is_read() && !plain.is_write())) return 0;
   if (isInWindow(plain)) {
     Burst burst = burstOf(plain);

@@ -69,7 +69,7 @@ Cycle HostLink::sendToHost(Cycle now) {
     writeBacks_.pop();
   } else if (dma.canSend(now) && !outbound_.empty() && outbound_.front().arrivesAt <= now &&
              !mustWait(*outbound_.front().request)) {
-    Access& access = accesses_.take(tlm::TLM_IGNORE_COMMAND, 0, nullptr, 0);
+    Access& access = accesses_.take();
     access.begin(*outbound_.front().request);
     access.client = outbound_.front().client;
     outbound_.pop();
@@ -129,7 +129,7 @@ Cycle HostLink::answerClients(Cycle now) {
 // The host may wait, and nothing of ours may come between an atomic's read and its write.
 void HostLink::performBlocking(MemoryRequest& request, sc_core::sc_time& delay) {
   const std::lock_guard lock(blockingCalls_);
-  Access& transfer = accesses_.take(tlm::TLM_IGNORE_COMMAND, 0, nullptr, 0);
+  Access& transfer = accesses_.take();
   transfer.begin(request);
   delay += latency();
   do {

@@ -148,7 +148,7 @@ void DramBridge::transportBlocking(tlm::tlm_generic_payload& payload, sc_time& d
 }
 
 DramBridge::Burst& DramBridge::cutBurst(Stretch& stretch) {
-  Burst& burst = bursts_.take(tlm::TLM_IGNORE_COMMAND, 0, nullptr, 0);
+  Burst& burst = bursts_.take();
   burst.cutFrom(stretch, burstBytes_, takesByteEnables_);
   return burst;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tlm/base/payload_pool.hpp"
+
 namespace warploom {
 
 Stretch::Stretch(tlm::tlm_generic_payload& access) : whole(&access), end(access.get_data_length()) {
@@ -33,11 +35,7 @@ void DramBurst::cutFrom(Stretch& rest, unsigned burstBytes, bool mayUseEnables) 
   }
   rest.skipTo(stretch_.end);
 
-  set_command(rest.whole->get_command());
-  set_address(start - lead_);
-  set_data_ptr(data_.data());
-  set_data_length(bytes);
-  set_streaming_width(bytes);
+  setPlainAccess(*this, rest.whole->get_command(), start - lead_, data_.data(), bytes);
   if (is_write()) gatherWrite();
 }
 
