@@ -59,7 +59,7 @@ void Binner::enter(BinDirectory::List& list) {
   BinEntry entry{.draw = item_.batch->draw->number};
   const unsigned position = list.entries % kSegmentEntries;
   if (!storeVertices(entry.vertices) || (position == 0 && !addSegment(list))) return;
-  lists_.write(addressOf(list.last + (1 + position) * kEntryWords),
+  lists_.write(addressOf(packet(), list.last + (1 + position) * kEntryWords),
                std::bit_cast<std::array<std::uint32_t, kEntryWords>>(entry));
   ++list.entries;
   count(Counter::BinEntries);
@@ -72,7 +72,7 @@ bool Binner::storeVertices(Corners& places) {
     const std::uint32_t vertex = item_.corners[corner];
     if (batch.binPlaces[vertex] == kUnstored) {
       if (!hasSpaceFor(batch.vertexWords)) return false;
-      vertices_.write(addressOf(freeFrom_), {batch.vertex(vertex), batch.vertexWords});
+      vertices_.write(addressOf(packet(), freeFrom_), {batch.vertex(vertex), batch.vertexWords});
       batch.binPlaces[vertex] = std::exchange(freeFrom_, freeFrom_ + batch.vertexWords);
     }
     places[corner] = batch.binPlaces[vertex];
@@ -86,7 +86,7 @@ bool Binner::addSegment(BinDirectory::List& list) {
   if (list.entries == 0) {
     list.first = freeUntil_;
   } else {
-    lists_.write(addressOf(list.last), {&freeUntil_, 1});
+    lists_.write(addressOf(packet(), list.last), {&freeUntil_, 1});
   }
   list.last = freeUntil_;
   return true;

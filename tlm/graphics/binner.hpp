@@ -24,9 +24,6 @@ class Binner : public Unit {
   bool storeVertices(Corners& places);
   bool addSegment(BinDirectory::List& list);
   bool hasSpaceFor(unsigned words);
-  [[nodiscard]] std::uint64_t addressOf(std::uint32_t place) const {
-    return packet().scratch + std::uint64_t{4} * place;
-  }
 
   BinDirectory directory_;
   WriteCombiner vertices_;

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "tlm/base/cycle.hpp"
 #include "tlm/graphics/primitives.hpp"
 #include "tlm/graphics/shape.hpp"
 
@@ -21,6 +22,10 @@ inline constexpr unsigned kEntryWords = sizeof(BinEntry) / 4;
 inline constexpr unsigned kSegmentWords = 11 * 64;
 inline constexpr unsigned kSegmentEntries = kSegmentWords / kEntryWords - 1;
 
+inline std::uint64_t addressOf(const WlRenderPacket& frame, std::uint32_t place) {
+  return frame.scratch + std::uint64_t{4} * place;
+}
+
 // What the chip itself keeps of each list.
 struct BinDirectory {
   struct List {
@@ -33,8 +38,8 @@ struct BinDirectory {
   void reset(const WlRenderPacket& frame, unsigned tileSize) {
     screen = {0, 0, static_cast<int>(frame.width), static_cast<int>(frame.height)};
     side = static_cast<int>(tileSize);
-    columns = (screen.right + side - 1) / side;
-    lists.assign(static_cast<std::size_t>(columns) * ((screen.top + side - 1) / side), {});
+    columns = divideRoundingUp(screen.right, side);
+    lists.assign(static_cast<std::size_t>(columns) * divideRoundingUp(screen.top, side), {});
   }
   List& listAt(int x, int y) { return lists[y / side * columns + x / side]; }
   [[nodiscard]] Rectangle tile(int number) const {

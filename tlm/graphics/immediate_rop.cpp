@@ -14,8 +14,8 @@ bool areComplete(std::span<Line* const> lines) {
       lines, [](const Line* line) { return line == nullptr || line->isComplete(); });
 }
 
-std::array<std::uint32_t*, WL_MAX_SAMPLES> wordsOf(std::span<Line* const> lines, unsigned first) {
-  std::array<std::uint32_t*, WL_MAX_SAMPLES> words{};
+SampleWords wordsOf(std::span<Line* const> lines, unsigned first) {
+  SampleWords words{};
   for (std::size_t i = 0; i < lines.size(); ++i)
     words[i] = lines[i] != nullptr ? &lines[i]->words[first] : nullptr;
   return words;

@@ -16,9 +16,6 @@ class Rop : public Unit {
   StreamOut<Done> done;  // once its part of the image is in memory
 
  protected:
-  // For each sample, the words of some pixels: a half of a block, or a quad.
-  using SampleWords = std::array<std::uint32_t*, WL_MAX_SAMPLES>;
-
   Rop(const sc_core::sc_module_name& name, Frame& frame);
 
   void begin() override;

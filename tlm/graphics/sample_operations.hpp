@@ -9,6 +9,8 @@
 namespace warploom::graphics {
 
 using Colour = std::array<float, 4>;
+// For each sample, the words of some pixels: a half of a block, or a quad.
+using SampleWords = std::array<std::uint32_t*, WL_MAX_SAMPLES>;
 
 // The stencil test, then the depth test, and what they write.
 bool passesTests(const Draw& draw, bool isFrontFacing, std::uint32_t depth, std::uint32_t& stored);

@@ -49,7 +49,7 @@ std::size_t TileBuffer::blockOf(int x, int y) const {
   return wlSurfaceOffset(side_, x - tile.left, y - tile.bottom) / WL_BLOCK_BYTES;
 }
 
-TileBuffer::SampleWords TileBuffer::wordsOf(std::vector<std::uint32_t>& words, int x, int y) const {
+SampleWords TileBuffer::wordsOf(std::vector<std::uint32_t>& words, int x, int y) const {
   const std::size_t first = wlSurfaceOffset(side_, x - tile.left, y - tile.bottom) / 4;
   SampleWords found{};
   for (std::size_t i = 0; i < samples_; ++i) found[i] = &words[i * side_ * side_ + first];

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "tlm/graphics/sample_operations.hpp"
 #include "tlm/graphics/stream.hpp"
 
 namespace warploom::graphics {
@@ -9,8 +10,6 @@ namespace warploom::graphics {
 // One tile on the chip: its samples, and the opaque fragments that are visible so far.
 class TileBuffer {
  public:
-  using SampleWords = std::array<std::uint32_t*, WL_MAX_SAMPLES>;
-
   void open(const Rectangle& area, unsigned side, const WlRenderPacket& frame);
 
   // From that pixel of the screen on, in the order of a block.

@@ -50,14 +50,15 @@ void TileReader::readLists(const BinDirectory& directory) {
     if (position == 0 && left != 0) {
       if (linkMissing_ != 0) return;
       segment_ = asked_ == 0 ? list.first : link_;
-      if (left > kSegmentEntries) fetcher.ask(addressOf(segment_), &link_, 4, linkMissing_);
+      if (left > kSegmentEntries)
+        fetcher.ask(addressOf(packet(), segment_), &link_, 4, linkMissing_);
     }
     Run& run = runs_.emplace_back();
     run.place = {left == 0 ? Mark::EndOfTile : Mark::None, directory.tile(static_cast<int>(tile_)),
                  tile_};
     run.entries.resize(
         std::min<std::size_t>({left, kSegmentEntries - position, run.entries.capacity()}));
-    fetcher.ask(addressOf(segment_ + (1 + position) * kEntryWords), run.entries.data(),
+    fetcher.ask(addressOf(packet(), segment_ + (1 + position) * kEntryWords), run.entries.data(),
                 run.entries.size() * sizeof(BinEntry), run.missing);
     asked_ += run.entries.size();
     if (left != 0) continue;
@@ -89,8 +90,9 @@ void TileReader::readBatch(const Placed& place, std::span<const BinEntry> entrie
   for (std::uint32_t vertex = 0; const BinEntry& entry : entries) {
     batch.primitives.push_back({vertex, vertex + 1, vertex + 2});
     for (unsigned corner = 0; corner < draw.rasterCorners; ++corner) {
-      fetcher.ask(addressOf(entry.vertices[corner]), &batch.words[vertex++ * draw.rasterWords],
-                  std::size_t{4} * draw.rasterWords, missing);
+      fetcher.ask(addressOf(packet(), entry.vertices[corner]),
+                  &batch.words[vertex++ * draw.rasterWords], std::size_t{4} * draw.rasterWords,
+                  missing);
     }
   }
 }

@@ -31,9 +31,6 @@ class TileReader : public Unit {
   void readLists(const BinDirectory& directory);
   void readVertices(const Run& run);
   void readBatch(const Placed& place, std::span<const BinEntry> entries);
-  [[nodiscard]] std::uint64_t addressOf(std::uint32_t place) const {
-    return packet().scratch + std::uint64_t{4} * place;
-  }
 
   unsigned tile_ = 0;        // whose list is being asked for
   std::uint32_t asked_ = 0;  // entries of it

@@ -24,11 +24,11 @@ ByteMask maskOf(const MemoryRequest::Bytes& enables, unsigned bytes) {
 }  // namespace
 
 Footprint::Footprint(const MemoryRequest& request, std::uint64_t address)
-    : block(address / MemoryRequest::kMaxBytes), writes(request.kind != MemoryRequest::Kind::Read) {
-  const ByteMask all = ~ByteMask{0} >> (MemoryRequest::kMaxBytes - request.bytes);
+    : block(address / kBlockBytes), writes(request.kind != MemoryRequest::Kind::Read) {
+  const ByteMask all = bytesFrom(0, request.bytes);
   const ByteMask touched = writes ? all & maskOf(request.enables, request.bytes) : all;
   hasGaps = touched != all;
-  bytes = touched << address % MemoryRequest::kMaxBytes;
+  bytes = touched << address % kBlockBytes;
 }
 
 }  // namespace warploom

@@ -20,7 +20,7 @@ struct Footprint {
   }
 
   ByteMask bytes = 0;
-  std::uint64_t block = 0;  // counted in MemoryRequest::kMaxBytes
+  std::uint64_t block = 0;  // counted in kBlockBytes
   bool writes = false;
   bool hasGaps = false;  // some of its bytes are not enabled
 };

@@ -27,14 +27,14 @@ AddressMap::AddressMap(const Config& config)
       map_(mapOf(config)),
       wholeStripes_((config.videoMemoryBytes() >> shift_) / partitions_),
       rowShift_(std::countr_zero(config.dram.rowBytes)),
-      toPartitions_{&policy::AddressMap::partitionOf, partitions_, "partition"},
+      toPartitions_{&policy::AddressMap::partitionOf, partitions(), "partition"},
       toBanks_{&policy::AddressMap::bankOf, config.dram.banks, "bank"} {
   checkAgreement(config);
 }
 
 unsigned AddressMap::partitionOf(std::uint64_t address) {
-  const std::uint64_t stripe = (address >> shift_) / byPartitions_;
-  const unsigned index = (address >> shift_) - stripe * partitions_;
+  const std::uint64_t stripe = (address >> shift_) / partitions_;
+  const unsigned index = (address >> shift_) - stripe * partitions();
   return stripe < wholeStripes_ ? askChecked(toPartitions_, stripe, index) : index;
 }
 
@@ -42,7 +42,7 @@ unsigned AddressMap::partitionOf(std::uint64_t address) {
 std::uint64_t AddressMap::globalOf(unsigned partition, std::uint64_t local) const {
   const std::uint64_t stripe = local >> shift_;
   const unsigned rotation = stripe < wholeStripes_ ? ask(toPartitions_, stripe, 0) : 0;
-  const unsigned start = partition - rotation + (partition < rotation ? partitions_ : 0);
+  const unsigned start = partition - rotation + (partition < rotation ? partitions() : 0);
   unsigned index = start;
   while (stripe < wholeStripes_ && ask(toPartitions_, stripe, index) != partition) {
     index = (index + 1) % partitions_;
@@ -50,7 +50,7 @@ std::uint64_t AddressMap::globalOf(unsigned partition, std::uint64_t local) cons
     map_.blame("gave partition " + to_string(partition) + " no piece of stripe " +
                to_string(stripe));
   }
-  return ((stripe * partitions_ + index) << shift_) + offsetOf(local);
+  return ((stripe * partitions() + index) << shift_) + offsetOf(local);
 }
 
 RowAddress AddressMap::rowOf(std::uint64_t local) {
@@ -104,7 +104,7 @@ void AddressMap::checkAgreement(const Config& config) const {
   const ChosenPolicy<policy::AddressMap> twin = mapOf(config);
   for (std::uint64_t stripe = 0; stripe < std::min(kComparedStripes, wholeStripes_); ++stripe) {
     const unsigned twinsAnswer = twin(
-        [&](const policy::AddressMap& map) { return map.partitionOf({stripe, 0, partitions_}); });
+        [&](const policy::AddressMap& map) { return map.partitionOf({stripe, 0, partitions()}); });
     if (ask(toPartitions_, stripe, 0) != twinsAnswer)
       map_.blame("gave two answers for one piece of stripe " + to_string(stripe));
   }

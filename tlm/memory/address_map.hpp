@@ -15,26 +15,24 @@ namespace warploom {
 class Stripes {
  public:
   explicit Stripes(const Config::Memory& memory)
-      : partitions_(memory.partitions),
-        byPartitions_(partitions_),
-        shift_(std::countr_zero(memory.interleaveBytes)) {}
+      : partitions_(memory.partitions), shift_(std::countr_zero(memory.interleaveBytes)) {}
 
   // Within its partition, whose addresses have no gaps.
   [[nodiscard]] std::uint64_t localOf(std::uint64_t address) const {
-    return ((address >> shift_) / byPartitions_ << shift_) + offsetOf(address);
+    return ((address >> shift_) / partitions_ << shift_) + offsetOf(address);
   }
   // A partition's share of a memory whose size is a multiple of memory.interleave_bytes.
   [[nodiscard]] std::uint64_t bytesOf(unsigned partition, std::uint64_t memoryBytes) const {
-    return ((memoryBytes >> shift_) + partitions_ - 1 - partition) / partitions_ << shift_;
+    return ((memoryBytes >> shift_) + partitions() - 1 - partition) / partitions_ << shift_;
   }
 
  protected:
+  [[nodiscard]] unsigned partitions() const { return partitions_.value(); }
   [[nodiscard]] std::uint64_t offsetOf(std::uint64_t address) const {
     return address & ((std::uint64_t{1} << shift_) - 1);
   }
 
-  unsigned partitions_;
-  Divisor byPartitions_;
+  Divisor partitions_;
   unsigned shift_;
 };
 

@@ -134,8 +134,4 @@ std::vector<Counters> MemorySystem::partitionCounters() const {
   return counters;
 }
 
-Probe<DramCommand>& MemorySystem::dramCommands(unsigned partition) {
-  return units_->controller(partition).commands();
-}
-
 }  // namespace warploom

@@ -10,8 +10,6 @@
 #include "tlm/base/counters.hpp"
 #include "tlm/base/memory_protocol.hpp"
 #include "tlm/base/mmu_control.hpp"
-#include "tlm/base/probe.hpp"
-#include "tlm/memory/dram_command.hpp"
 
 namespace warploom {
 
@@ -41,7 +39,6 @@ class MemorySystem : public sc_core::sc_module, public CacheControl {
 
   [[nodiscard]] Counters counters() const;  // the partitions' included
   [[nodiscard]] std::vector<Counters> partitionCounters() const;
-  Probe<DramCommand>& dramCommands(unsigned partition);  // of a DRAM that is not external
 
  private:
   struct Units;
