@@ -21,4 +21,5 @@ warploom_library(frontend
     realigner.cpp
     register_file.cpp
     sm_ledger.cpp
-  PUBLIC warploom_base warploom_chosen_policy)
+  PUBLIC warploom_base warploom_chosen_policy
+  PRIVATE fmt::fmt)

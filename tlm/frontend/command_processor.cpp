@@ -27,6 +27,11 @@ WlFaultKind kindOf(isa::FaultKind kind) {
   return WL_FAULT_BUS_ERROR;
 }
 
+// The platform's resolution may be coarser than a nanosecond.
+std::uint64_t nanosecondsOf(const sc_core::sc_time& time) {
+  return __uint128_t{time.value()} * 1'000'000 / sc_core::sc_time(1, sc_core::SC_MS).value();
+}
+
 Place placeOf(std::uint64_t address, std::uint32_t space) {
   return {address, space == WL_SPACE_BUS ? Place::Space::Bus : Place::Space::Virtual};
 }
@@ -267,8 +272,7 @@ void CommandProcessor::invalidate(std::uint32_t caches) {
 }
 
 void CommandProcessor::execute(Channel& channel, const WlTimestampPacket& packet) {
-  std::uint64_t nanoseconds =
-      sc_core::sc_time_stamp().value() / sc_core::sc_time(1, sc_core::SC_NS).value();
+  std::uint64_t nanoseconds = nanosecondsOf(sc_core::sc_time_stamp());
   if (copyQueue_.isServing(channel)) {
     runCopy(channel, {.to = {packet.to}, .bytes = sizeof nanoseconds, .pattern = nanoseconds});
     return;

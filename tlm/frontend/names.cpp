@@ -1,7 +1,8 @@
 #include "tlm/frontend/names.hpp"
 
+#include <fmt/format.h>
+
 #include <cstddef>
-#include <sstream>
 
 #include "firmware/include/warploom/packets.h"
 #include "firmware/include/warploom/registers.h"
@@ -31,9 +32,7 @@ std::string fieldText(const char* name, std::span<const std::uint32_t> fields, s
 }  // namespace
 
 std::string hexText(std::uint64_t value) {
-  std::ostringstream text;
-  text << "0x" << std::hex << value;
-  return text.str();
+  return fmt::format("{:#x}", value);
 }
 
 std::string registerName(std::uint64_t offset) {
