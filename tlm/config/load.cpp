@@ -88,11 +88,12 @@ Config fromText(std::string_view text, std::string_view origin, const Added& pol
   }
   Config config;
   if (const toml::node* base = table.get("base")) {
-    if (!base->is_string() || depth >= kMostBases) {
-      throw ConfigError(
-          fmt::format("{}: base must name a preset, or a file that does not lead back here",
-                      placeOf(base->source(), origin)));
-    }
+    at(placeOf(base->source(), origin), [&] {
+      if (!base->is_string()) throw ConfigError("base must name a preset or a file, in quotes");
+      if (depth < kMostBases) return;
+      throw ConfigError(fmt::format(
+          "the chain of bases is longer than {}; does this one lead back here?", kMostBases));
+    });
     config =
         fromSource(base->as_string()->get(), fs::path(origin).parent_path(), policies, depth + 1);
   } else if (const Preset& first = presets().front();

@@ -13,6 +13,9 @@
 namespace warploom {
 namespace {
 
+// Finding the nearest key takes a time that grows with the name.
+constexpr std::size_t kLongestName = 100;
+
 bool isSameWord(std::string_view a, std::string_view b) {
   return boost::iequals(a, b, std::locale::classic());
 }
@@ -97,6 +100,10 @@ void store(const Key& key, const Value& value, unsigned& field) {
 const Key& findKey(std::span<const Key> keys, std::string_view name) {
   const auto found = std::ranges::find(keys, name, &Key::name);
   if (found != keys.end()) return *found;
+  if (name.size() > kLongestName) {
+    throw ConfigError(fmt::format("unknown key '{}...'; no key has more than {} characters",
+                                  name.substr(0, kLongestName), kLongestName));
+  }
   const auto nearest =
       std::ranges::min_element(keys, {}, [&](const Key& key) { return distance(name, key.name); });
   throw ConfigError(fmt::format("unknown key '{}'; did you mean '{}'?", name, nearest->name));

@@ -17,6 +17,16 @@ void require(bool holds, fmt::format_string<const Values&...> complaint, const V
   if (!holds) throw ConfigError("impossible combination: " + fmt::format(complaint, values...));
 }
 
+// Loading mends a choice's capitals. In a field that was set by hand, they would match nothing.
+void validateKey(const Key& key) {
+  const Value given = valueOf(key);
+  assign(key, given);
+  if (const Value stored = valueOf(key); stored != given) {
+    throw ConfigError(fmt::format("{} must be spelt '{}', not '{}'", key.name,
+                                  std::get<std::string>(stored), std::get<std::string>(given)));
+  }
+}
+
 void validateCache(std::string_view section, const CacheConfig& cache) {
   require(cache.bytes % (cache.lineBytes * cache.ways) == 0,
           "{0}.bytes ({1}) is not a multiple of {0}.line_bytes ({2}) times {0}.ways ({3})", section,
@@ -106,7 +116,7 @@ void validate(const Config& config) {
     if (!complaint.empty()) throw ConfigError(complaint);
   }
   Config copy = config;
-  for (const Key& key : keysOf(copy)) assign(key, valueOf(key));
+  for (const Key& key : keysOf(copy)) validateKey(key);
   validateSm(config);
   validateTextures(config);
   validateMemory(config);

@@ -77,6 +77,18 @@ TEST(Settings, AnUnknownKeySuggestsTheNearest) {
   EXPECT_THAT(complaintAbout({"sm.shader_mhz=4"}), HasSubstr("did you mean 'clock.shader_mhz'"));
 }
 
+TEST(Settings, AnEndlessKeyGetsNoSuggestion) {
+  EXPECT_THAT(complaintAbout({std::string(1'000'000, 'x') + "=4"}),
+              HasSubstr("no key has more than 100 characters"));
+}
+
+TEST(Settings, AChoiceSetByHandMustBeSpeltExactly) {
+  Config config = loadConfig("g80");
+  config.graphics.pipeline = "Tiled";
+  EXPECT_THAT(complaintOf([&] { validate(config); }),
+              HasSubstr("graphics.pipeline must be spelt 'tiled', not 'Tiled'"));
+}
+
 TEST(Settings, BadValuesNameTheCause) {
   EXPECT_THAT(complaintAbout({"spa.tpcs=0"}), HasSubstr("spa.tpcs must be from 1 to 128"));
   EXPECT_THAT(complaintAbout({"spa.tpcs=1e30"}), HasSubstr("from 1 to 128"));
@@ -109,6 +121,7 @@ TEST(Variants, ErrorsGiveTheLine) {
   EXPECT_THAT(complaintAboutText("[spa]\ntpcs = = 5"), HasSubstr("mine.toml:2: "));
   EXPECT_THAT(complaintAboutText("[spa]\ntpcs = [5]"), HasSubstr("mine.toml:2: spa.tpcs"));
   EXPECT_THAT(complaintAboutText("[spa]\nbase = 'g80'"), HasSubstr("above the first"));
+  EXPECT_THAT(complaintAboutText("base = 80"), HasSubstr("mine.toml:1: base must name a preset"));
   EXPECT_THAT(complaintAboutText("format = 2"), HasSubstr("reads format = 1"));
   EXPECT_THAT(complaintOf([] { loadConfig("g81"); }), HasSubstr("not a preset (g80, gt200"));
 }
