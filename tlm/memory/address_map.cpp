@@ -103,8 +103,9 @@ void AddressMap::check(Level& level, std::uint64_t stripe) {
 void AddressMap::checkAgreement(const Config& config) const {
   const ChosenPolicy<policy::AddressMap> twin = mapOf(config);
   for (std::uint64_t stripe = 0; stripe < std::min(kComparedStripes, wholeStripes_); ++stripe) {
-    const unsigned twinsAnswer = twin(
-        [&](const policy::AddressMap& map) { return map.partitionOf({stripe, 0, partitions()}); });
+    const Piece first{stripe, 0, partitions()};
+    const unsigned twinsAnswer =
+        twin([&](const policy::AddressMap& map) { return map.partitionOf(first); });
     if (ask(toPartitions_, stripe, 0) != twinsAnswer)
       map_.blame("gave two answers for one piece of stripe " + to_string(stripe));
   }
