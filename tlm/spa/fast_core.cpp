@@ -5,10 +5,10 @@
 namespace warploom {
 
 FastCore::FastCore(const sc_core::sc_module_name& name, const Config& config, Clocked& sm,
-                   SmState& state)
+                   SmState& state, isa::AstcBlocks* astc)
     : sc_module(name),
       memory("memory"),
-      interpreter_(state.residents, state.instructions, *this, config.features.astc),
+      interpreter_(state.residents, state.instructions, *this, astc),
       sm_(sm),
       state_(state),
       cyclesPerInstruction_(divideRoundingUp(config.sm.warpSize, config.sm.spLanes)),

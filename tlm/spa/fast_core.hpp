@@ -18,7 +18,8 @@ class FastCore : public sc_core::sc_module, private isa::GlobalMemory {
   Probe<isa::Warp, isa::Decoded> executing;
 
   // Wakes `sm` when warps have finished or faulted.
-  FastCore(const sc_core::sc_module_name& name, const Config& config, Clocked& sm, SmState& state);
+  FastCore(const sc_core::sc_module_name& name, const Config& config, Clocked& sm, SmState& state,
+           isa::AstcBlocks* astc);
 
   void resume() { workArrived_.notify(sc_core::SC_ZERO_TIME); }
   // The warps that have run ahead of simulated time, and so cannot have ended yet.

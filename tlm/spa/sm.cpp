@@ -21,7 +21,7 @@ void enter(const isa::InstructionCounts& instructions, Counters& counters) {
 
 }  // namespace
 
-Sm::Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, isa::Decoder& decoder,
+Sm::Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, Decoders& decoders,
        SpMaker* spMaker)
     : Clocked(name, chip.shader),
       work("work", *this, LinkShape::pipeline(1 + chip.config.clock.synchroniserCycles, 1)),
@@ -29,13 +29,13 @@ Sm::Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, is
       memory("memory", kMemorySockets),
       textures("textures"),
       chip_(chip),
-      decoder_(decoder),
+      decoder_(decoders.instructions),
       state_(chip.config, index),
       dispatcher_(*this, chip.config.sm),
       units_(chip, index, state_, dispatcher_, spMaker),
       pipeline_(chip.config, state_, dispatcher_, units_.lsu),
-      fastCore_("fast_core", chip.config, *this, state_),
-      tenants_(decoder) {
+      fastCore_("fast_core", chip.config, *this, state_, decoders.astc.get()),
+      tenants_(decoder_) {
   dispatcher_.textures.bind(textures);
   units_.lsu.memory.bind(memory[kData]);
   units_.constants.memory.bind(memory[kConstants]);

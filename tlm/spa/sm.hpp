@@ -7,6 +7,7 @@
 #include "tlm/base/target_port.hpp"
 #include "tlm/base/work_protocol.hpp"
 #include "tlm/isa/cluster/barrier.hpp"
+#include "tlm/spa/decoders.hpp"
 #include "tlm/spa/fast_core.hpp"
 #include "tlm/spa/pipeline.hpp"
 #include "tlm/spa/sm_units.hpp"
@@ -39,7 +40,7 @@ class Sm : public Clocked, private isa::ClusterHost {
   sc_core::sc_vector<MemoryInitiatorSocket> memory;
   tlm::tlm_initiator_socket<32, OperationProtocol> textures;  // to the TPC's texture unit
 
-  Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, isa::Decoder& decoder,
+  Sm(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, Decoders& decoders,
      SpMaker* spMaker = nullptr);
   ~Sm() override;
 

@@ -12,7 +12,7 @@ Spa::Spa(const sc_core::sc_module_name& name, const Chip& chip, SpMaker* spMaker
       shading("shading", chip.config.smCount()),
       memory("memory", chip.config.spa.tpcs),
       constants("constants"),
-      decoder_(std::make_unique<isa::Decoder>(chip.config.sm.warpSize)),
+      decoders_(std::make_unique<Decoders>(chip.config)),
       tpcs_("tpc"),
       constantL3_(std::make_unique<LineCache>(
           "constant_l3", chip.core,
@@ -24,7 +24,7 @@ Spa::Spa(const sc_core::sc_module_name& name, const Chip& chip, SpMaker* spMaker
                           .requestSynchroniser = chip.config.clock.synchroniserCycles,
                           .policies = chip.config.policies.get()})) {
   tpcs_.init(memory.size(), [&](const char* tpcName, std::size_t tpc) {
-    return new Tpc(tpcName, chip, tpc, *decoder_, spMaker);
+    return new Tpc(tpcName, chip, tpc, *decoders_, spMaker);
   });
   for (std::size_t tpc = 0; tpc < tpcs_.size(); ++tpc) {
     tpcs_[tpc].memory.bind(memory[tpc]);

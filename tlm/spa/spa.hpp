@@ -12,14 +12,11 @@
 
 namespace warploom {
 
-namespace isa {
-class Decoder;
-}
-
 class ClusterNetwork;
 class LineCache;
 class SpMaker;
 class Tpc;
+struct Decoders;
 
 // The streaming processor array. SM n is number n % spa.sms_per_tpc of TPC n / spa.sms_per_tpc.
 class Spa : public sc_core::sc_module, public CacheControl {
@@ -44,7 +41,7 @@ class Spa : public sc_core::sc_module, public CacheControl {
  private:
   void addClusterNetworks(const Chip& chip);
 
-  std::unique_ptr<isa::Decoder> decoder_;
+  std::unique_ptr<Decoders> decoders_;
   sc_core::sc_vector<Tpc> tpcs_;
   std::unique_ptr<LineCache> constantL3_;
   std::vector<std::unique_ptr<ClusterNetwork>> networks_;  // with features.clusters, by GPC

@@ -25,7 +25,8 @@ unsigned passesOf(const isa::TextureFetch& fetch, isa::LaneMask quad,
 
 }  // namespace
 
-TextureUnit::TextureUnit(const sc_core::sc_module_name& name, const Chip& chip, unsigned sms)
+TextureUnit::TextureUnit(const sc_core::sc_module_name& name, const Chip& chip, unsigned sms,
+                         isa::AstcBlocks* astc)
     : Clocked(name, chip.core),
       inputs("input", sms,
              [&](const char* inputName, std::size_t) {
@@ -35,7 +36,8 @@ TextureUnit::TextureUnit(const sc_core::sc_module_name& name, const Chip& chip, 
       config_(chip.config),
       descriptors_(descriptorCache(config_.texture.descriptors), WL_TEXTURE_ALIGNMENT, "texture",
                    nullptr),
-      samplers_(config_.features.astc),
+      astc_(astc),
+      samplers_(astc != nullptr),
       cache_(config_),
       input_(sms - 1),
       jobs_(config_.texture.queue),
@@ -173,7 +175,7 @@ void TextureUnit::filter(Cycle now) {
   WarpOperation& operation = *job.operation;
   filtering(job.input, operation, jobs_.size());
   if (!job.fault) {
-    job.fetch.filter();
+    job.fetch.filter(astc_);
   } else if (!operation.fault) {
     operation.fault = operation.warp->locate(job.fault, operation.decoded->pc);
   }

@@ -25,7 +25,9 @@ class TextureUnit : public Clocked {
   Probe<unsigned, WarpOperation, unsigned> filtering;
   Probe<MemoryRequest> sent;
 
-  TextureUnit(const sc_core::sc_module_name& name, const Chip& chip, unsigned sms);
+  // `astc` is null on a chip without it.
+  TextureUnit(const sc_core::sc_module_name& name, const Chip& chip, unsigned sms,
+              isa::AstcBlocks* astc);
 
   // Only while no instruction is under way.
   void invalidateData();
@@ -59,6 +61,7 @@ class TextureUnit : public Clocked {
   SectorCache descriptors_;
   MemoryRequest descriptorRequest_;
   DescriptorRead descriptorRead_ = DescriptorRead::None;
+  isa::AstcBlocks* astc_;
   isa::SamplerCache samplers_;
   TextureL1 cache_;
   bool awaitsFill_ = false;  // the cache takes no further miss

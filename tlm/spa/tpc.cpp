@@ -2,15 +2,15 @@
 
 namespace warploom {
 
-Tpc::Tpc(const sc_core::sc_module_name& name, const Chip& chip, unsigned index,
-         isa::Decoder& decoder, SpMaker* spMaker)
+Tpc::Tpc(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, Decoders& decoders,
+         SpMaker* spMaker)
     : sc_module(name),
       work("work", chip.config.spa.smsPerTpc),
       shading("shading", chip.config.spa.smsPerTpc),
       memory("memory"),
       constants("constants"),
       sms_("sm"),
-      textureUnit_("texture_unit", chip, chip.config.spa.smsPerTpc),
+      textureUnit_("texture_unit", chip, chip.config.spa.smsPerTpc, decoders.astc.get()),
       constantL2_("constant_l2", chip.shader,
                   {.shape = chip.config.constantL2,
                    .hits = Counter::ConstantL2Hits,
@@ -25,7 +25,7 @@ Tpc::Tpc(const sc_core::sc_module_name& name, const Chip& chip, unsigned index,
              .responseSynchroniser = chip.config.clock.synchroniserCycles},
             [](const MemoryRequest& /*request*/) { return 0U; }) {
   sms_.init(work.size(), [&](const char* smName, std::size_t sm) {
-    return new Sm(smName, chip, index * work.size() + sm, decoder, spMaker);
+    return new Sm(smName, chip, index * work.size() + sm, decoders, spMaker);
   });
   for (std::size_t sm = 0; sm < sms_.size(); ++sm) {
     work[sm].bind(sms_[sm].work);

@@ -23,7 +23,7 @@ class Tpc : public sc_core::sc_module {
   MemoryInitiatorSocket memory;
   MemoryInitiatorSocket constants;  // the misses of that cache
 
-  Tpc(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, isa::Decoder& decoder,
+  Tpc(const sc_core::sc_module_name& name, const Chip& chip, unsigned index, Decoders& decoders,
       SpMaker* spMaker);
 
   [[nodiscard]] const sc_core::sc_vector<Sm>& sms() const { return sms_; }

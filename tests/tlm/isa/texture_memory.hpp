@@ -50,7 +50,8 @@ class TextureMemory : private GlobalMemory {
   }
 
   std::vector<std::uint8_t> bytes_;
-  UntimedTextures textures_{*this, true};
+  AstcBlocks astc_;
+  UntimedTextures textures_{*this, &astc_};
 };
 
 }  // namespace warploom::isa

@@ -41,8 +41,8 @@ struct SmBench::Top : Clocked {
   Top(const sc_core::sc_module_name& name, std::unique_ptr<Chip> ownChip, SpMaker* spMaker)
       : Clocked(name, ownChip->shader),
         chip(std::move(ownChip)),
-        sm("sm", *chip, 0, decoder, spMaker),
-        textures("textures", *chip, 1),
+        sm("sm", *chip, 0, decoders, spMaker),
+        textures("textures", *chip, 1, decoders.astc.get()),
         work("work", *this, {}),
         shading("shading", *this, {}),
         ports("memory") {
@@ -99,7 +99,7 @@ struct SmBench::Top : Clocked {
   [[nodiscard]] Counters counters() const { return sm.counters() += textures.inputs[0].counters; }
 
   std::unique_ptr<Chip> chip;
-  isa::Decoder decoder{chip->config.sm.warpSize};
+  Decoders decoders{chip->config};
   Sm sm;
   TextureUnit textures;
   InitiatorPort<WorkProtocol> work;

@@ -1,21 +1,21 @@
 #include "tlm/isa/texture/astc_blocks.hpp"
 
-#include <list>
+#include <array>
+#include <bit>
 
 namespace warploom::isa {
-namespace {
-
-struct BlockBits {
-  std::uint64_t low = 0;
-  std::uint64_t high = 0;
-
-  bool operator==(const BlockBits&) const = default;
-};
 
 // Recently decoded blocks, found by their bits.
-class DecodedBlocks {
+class AstcBlocks::OfShape {
  public:
-  explicit DecodedBlocks(AstcShape shape)
+  struct BlockBits {
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+
+    bool operator==(const BlockBits&) const = default;
+  };
+
+  explicit OfShape(AstcShape shape)
       : shape_(shape),
         codec_(shape, AstcCodec::Use::Decompress),
         blocks_(kPlaces),
@@ -56,26 +56,25 @@ class DecodedBlocks {
   std::vector<std::uint32_t> texels_;
 };
 
-// They take megabytes and only remember a pure function, so all SMs, of all GPUs, share them.
-DecodedBlocks& decodedBlocksOf(AstcShape shape) {
-  thread_local std::list<DecodedBlocks> ofEachShape;
-  for (DecodedBlocks& decoded : ofEachShape) {
-    if (decoded.shape() == shape) return decoded;
+AstcBlocks::AstcBlocks() = default;
+AstcBlocks::~AstcBlocks() = default;
+
+AstcBlocks::OfShape& AstcBlocks::of(AstcShape shape) {
+  for (const std::unique_ptr<OfShape>& decoded : shapes_) {
+    if (decoded->shape() == shape) return *decoded;
   }
-  return ofEachShape.emplace_back(shape);
+  return *shapes_.emplace_back(std::make_unique<OfShape>(shape));
 }
 
-}  // namespace
-
-void decodeAstcTaps(AstcShape shape, const Footprints& footprints) {
-  DecodedBlocks& decoded = decodedBlocksOf(shape);
+void AstcBlocks::decodeTaps(AstcShape shape, const Footprints& footprints) {
+  OfShape& decoded = of(shape);
   for (unsigned index = 0; index < footprints.tapCount(); ++index) {
     const Access& tap = footprints.taps[index];
     for (const unsigned lane : BitsOf(tap.mask)) {
       const auto word = [&](unsigned row) {
         return std::uint64_t{tap.result[row * tap.lanes + lane]};
       };
-      const BlockBits block{word(0) | word(1) << 32, word(2) | word(3) << 32};
+      const OfShape::BlockBits block{word(0) | word(1) << 32, word(2) | word(3) << 32};
       tap.result[lane] = decoded.texelsOf(block)[footprints.inBlock[index][lane]];
     }
   }

@@ -1,7 +1,5 @@
 #include "tlm/isa/texture/fetch.hpp"
 
-#include "tlm/isa/texture/astc_blocks.hpp"
-
 namespace warploom::isa {
 namespace {
 
@@ -55,8 +53,8 @@ void TextureFetch::start(TextureOperands& operands, const Sampler& sampler) {
   }
 }
 
-void TextureFetch::filter() {
-  if (block_.width != 0) decodeAstcTaps(block_, footprints_);
+void TextureFetch::filter(AstcBlocks* astc) {
+  if (block_.width != 0) astc->decodeTaps(block_, footprints_);
   filter_.apply(footprints_, result_);
 }
 

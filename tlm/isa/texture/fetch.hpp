@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "tlm/isa/texture/astc_codec.hpp"
+#include "tlm/isa/texture/astc_blocks.hpp"
 #include "tlm/isa/texture/filter.hpp"
 #include "tlm/isa/texture/sampler.hpp"
 
@@ -39,8 +39,8 @@ class TextureFetch {
     return {footprints_.taps.data(), footprints_.tapCount()};
   }
 
-  // Writes the result, once the taps have been performed.
-  void filter();
+  // Writes the result, once the taps have been performed. Only an ASTC texture needs `astc`.
+  void filter(AstcBlocks* astc);
 
  private:
   Filter filter_;

@@ -21,7 +21,7 @@ Fault UntimedTextures::fetch(TextureOperands& operands) {
     for (const Access& tap : fetch_.taps()) {
       if (const Fault fault = memory_.perform(tap)) return fault;
     }
-    fetch_.filter();
+    fetch_.filter(astc_);
   }
   return {};
 }

@@ -9,8 +9,9 @@ namespace warploom::isa {
 // Fast mode's tex instruction: no cache stands between it and memory.
 class UntimedTextures {
  public:
-  UntimedTextures(GlobalMemory& memory, bool decodesAstc)
-      : memory_(memory), samplers_(decodesAstc) {}
+  // `astc` is null on a chip without it.
+  UntimedTextures(GlobalMemory& memory, AstcBlocks* astc)
+      : memory_(memory), astc_(astc), samplers_(astc != nullptr) {}
 
   Fault fetch(const Decoded& decoded, Warp& warp, LaneMask mask);
   // Of their unserved lanes.
@@ -20,6 +21,7 @@ class UntimedTextures {
   Fault readDescriptor(std::uint64_t handle, WlTexture& texture);
 
   GlobalMemory& memory_;
+  AstcBlocks* astc_;
   SamplerCache samplers_;
   TextureOperands operands_;
   Access descriptorLoad_;

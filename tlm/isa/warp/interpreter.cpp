@@ -15,8 +15,8 @@ constexpr unsigned kSliceInstructions = 256;
 }  // namespace
 
 Interpreter::Interpreter(Residents& residents, InstructionCounts& counts, GlobalMemory& memory,
-                         bool decodesAstc)
-    : residents_(residents), counts_(counts), memory_(memory), decodesAstc_(decodesAstc) {}
+                         AstcBlocks* astc)
+    : residents_(residents), counts_(counts), memory_(memory), astc_(astc) {}
 
 Interpreter::~Interpreter() = default;
 
@@ -157,7 +157,7 @@ inline bool Interpreter::control(const Decoded& decoded, Warp& warp, LaneMask ma
 
 bool Interpreter::delegate(const Decoded& decoded, Warp& warp, LaneMask mask) {
   if (decoded.unit == Unit::Texture) {
-    if (!textures_) textures_ = std::make_unique<UntimedTextures>(memory_, decodesAstc_);
+    if (!textures_) textures_ = std::make_unique<UntimedTextures>(memory_, astc_);
     fault_ = textures_->fetch(decoded, warp, mask);
     return !fault_;
   }

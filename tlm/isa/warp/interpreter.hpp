@@ -10,13 +10,14 @@
 
 namespace warploom::isa {
 
+class AstcBlocks;
 class UntimedTextures;
 
 // Runs an SM's warps without timing: the engine of fast mode.
 class Interpreter {
  public:
   Interpreter(Residents& residents, InstructionCounts& counts, GlobalMemory& memory,
-              bool decodesAstc = false);
+              AstcBlocks* astc = nullptr);
   ~Interpreter();
 
   // Runs the warp until it finishes, waits at a barrier or has used up a slice, so that warps that
@@ -59,7 +60,7 @@ class Interpreter {
   LaneOperands rowOperands_;  // for Plain::RowArithmetic
   Fault fault_;
   bool hasLoaded_ = false;  // from global memory, in this slice
-  bool decodesAstc_;
+  AstcBlocks* astc_;        // null on a chip without it
   std::unique_ptr<UntimedTextures> textures_;  // large, so made for the first tex
   std::unique_ptr<UntimedUnit> matrices_;      // likewise
   std::unique_ptr<UntimedUnit> copies_;
