@@ -5,14 +5,13 @@
 #include <stdexcept>
 #include <string>
 
-#include "tlm/spa/lane_pattern.hpp"
-
 namespace warploom {
 namespace {
 
 using isa::Access;
 using isa::BitsOf;
 using isa::LaneMask;
+using isa::Layout;
 
 constexpr unsigned kHalfWarp = 16;
 constexpr unsigned kLargest = 128;
@@ -20,6 +19,22 @@ constexpr std::uint64_t kGoldenRatio = 0x9e37'79b9'7f4a'7c15;
 
 std::uint64_t alignDown(std::uint64_t address, unsigned bytes) {
   return address & ~std::uint64_t{bytes - 1};
+}
+
+// Uniform or UnitStride only if the active lanes are also the first ones. It finds these two where
+// the access does not know its layout, as in local memory.
+Layout layoutOfFirstLanes(const Access& access) {
+  if (access.mask == 0 || (access.mask & (access.mask + 1)) != 0) return Layout::Unknown;
+  if (access.mask == 1) return Layout::Uniform;
+  if (access.layout != Layout::Unknown) return access.layout;
+  const unsigned lanes = std::countr_one(access.mask);
+  const std::uint64_t step = access.address[1] - access.address[0];
+  if (step != 0 && step != isa::bytesOf(access.type)) return Layout::Unknown;
+  std::uint64_t deviation = 0;
+  for (std::size_t lane = 1; lane < lanes; ++lane)
+    deviation |= access.address[lane] - access.address[lane - 1] - step;
+  if (deviation != 0) return Layout::Unknown;
+  return step == 0 ? Layout::Uniform : Layout::UnitStride;
 }
 
 class ByHalfWarps : public Coalescer {
@@ -103,13 +118,13 @@ class ByLines final : public Coalescer {
              std::vector<Segment>& segments) const override {
     const unsigned word = isa::bytesOf(access.type);
     const unsigned together = splitsWideWords_ && word > 4 ? kLargest / word : access.lanes;
-    const LanePattern pattern = patternOf(access);
+    const Layout layout = layoutOfFirstLanes(access);
     for (unsigned first = 0; first < access.lanes; first += together) {
       const LaneMask lanes = access.mask & (isa::firstLanes(together) << first);
       if (lanes == 0) continue;
-      if (pattern == LanePattern::Uniform) {
+      if (layout == Layout::Uniform) {
         segments.push_back({alignDown(access.address[0], sectorBytes), sectorBytes, lanes, word});
-      } else if (pattern == LanePattern::UnitStride) {
+      } else if (layout == Layout::UnitStride) {
         serveDense(access, lanes, sectorBytes, segments);
       } else {
         serveScattered(access, lanes, sectorBytes, segments);
