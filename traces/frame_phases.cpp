@@ -1,8 +1,9 @@
 #include "traces/frame_phases.hpp"
 
+#include "tlm/gpu.hpp"
 #include "tlm/graphics/rasteriser.hpp"
 #include "tlm/graphics/tile_reader.hpp"
-#include "traces/watchers/scene.hpp"
+#include "traces/find_units.hpp"
 
 namespace warploom {
 

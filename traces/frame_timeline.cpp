@@ -6,7 +6,7 @@
 
 #include "tlm/graphics/rop.hpp"
 #include "tlm/graphics/shader_distributor.hpp"
-#include "traces/watchers/scene.hpp"
+#include "traces/find_units.hpp"
 
 namespace warploom {
 namespace {

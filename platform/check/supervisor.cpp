@@ -7,8 +7,9 @@
 #include "platform/check/inspector.hpp"
 #include "platform/check/watchdog.hpp"
 #include "tlm/frontend/jobs.hpp"
+#include "tlm/gpu.hpp"
 #include "tlm/spa/sm.hpp"
-#include "traces/watchers/scene.hpp"
+#include "traces/find_units.hpp"
 
 namespace warploom::check {
 namespace {

@@ -5,7 +5,7 @@
 #include "tlm/gpu.hpp"
 #include "tlm/isa/disassembler.hpp"
 #include "tlm/spa/sm.hpp"
-#include "traces/watchers/scene.hpp"
+#include "traces/find_units.hpp"
 
 namespace warploom::gdb {
 namespace {

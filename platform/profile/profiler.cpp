@@ -8,11 +8,12 @@
 #include "platform/profile/sm_watcher.hpp"
 #include "platform/report/overlap.hpp"
 #include "tlm/base/render_job.hpp"
+#include "tlm/gpu.hpp"
 #include "tlm/isa/disassembler.hpp"
 #include "tlm/isa/encoding.hpp"
 #include "toolchain/debug_info.hpp"
 #include "toolchain/glsl/shaders.hpp"
-#include "traces/watchers/scene.hpp"
+#include "traces/find_units.hpp"
 
 namespace warploom::profile {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "tlm/gpu.hpp"
 #include "tlm/spa/sm.hpp"
-#include "traces/watchers/scene.hpp"
+#include "traces/find_units.hpp"
 
 namespace warploom::report {
 

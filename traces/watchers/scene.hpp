@@ -3,11 +3,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <systemc>
-#include <vector>
 
 #include "tlm/gpu.hpp"
 #include "traces/dump.hpp"
+#include "traces/find_units.hpp"
 #include "traces/watchers/instruction_texts.hpp"
 #include "traces/watchers/transaction_ids.hpp"
 
@@ -47,25 +46,6 @@ struct Scene {
   InstructionTexts texts{};
   Focus focus{};
 };
-
-// The objects of this type below `parent`, in the order of their making.
-template <class Unit>
-std::vector<Unit*> findAll(const sc_core::sc_object& parent) {
-  std::vector<Unit*> found;
-  for (sc_core::sc_object* child : parent.get_child_objects()) {
-    if (auto* unit = dynamic_cast<Unit*>(child)) {
-      found.push_back(unit);
-    } else {
-      for (Unit* below : findAll<Unit>(*child)) found.push_back(below);
-    }
-  }
-  return found;
-}
-
-template <class Unit>
-Unit& findFirst(const sc_core::sc_object& parent) {
-  return *findAll<Unit>(parent).at(0);
-}
 
 inline std::string numbered(const std::string& name, std::size_t number) {
   return name + std::to_string(number);
