@@ -131,8 +131,7 @@ void ClusterPort::receive(Request& request, Cycle now) {
   Job& job = *request.job;
   WarpOperation& operation = *job.operation;
   if (request.failure) {
-    if (!operation.fault)
-      operation.fault = operation.warp->locate(request.failure, operation.decoded->pc);
+    operation.fail(request.failure);
   } else if (request.kind != Kind::Write) {
     const unsigned size = isa::bytesOf(request.type);
     isa::loadLanes(job.access, request.lanes,

@@ -39,7 +39,8 @@ Dispatcher::Dispatcher(Clocked& sm, const Config::Sm& config)
       instructions("to_instructions", *this, kResources, Counter::CyclesFetch, {}),
       textures("to_textures", *this, kTexture, Counter::CyclesTextureBusy, units_),
       bulk("to_tma", *this, kBulk, Counter::CyclesLsuBusy, units_) {
-  for (unsigned slot = 0; slot < kSlots; ++slot) schedulers_[slot] = slot % config.schedulers;
+  for (unsigned slot = 0; slot < isa::kMaxWarps; ++slot)
+    schedulers_[slot] = slot % config.schedulers;
   addPorts(&Units::sp, "sp", kSp, Counter::CyclesSpBusy, false);
   addPorts(&Units::sfu, "sfu", kSfu, Counter::CyclesSfuBusy, !config.subCores);
   addPorts(&Units::dp, "dp", kDp, Counter::CyclesDpBusy, !config.subCores);

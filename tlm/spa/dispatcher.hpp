@@ -99,8 +99,6 @@ class Dispatcher {
   [[nodiscard]] bool hasBackgroundWork() const { return background_ != decltype(background_){}; }
 
  private:
-  static constexpr unsigned kSlots = std::numeric_limits<isa::WarpMask>::digits;
-
   struct Event {
     Cycle at;
     Port* freed;              // END_REQ
@@ -121,8 +119,8 @@ class Dispatcher {
   bool multipliesOnSfu_;
   std::vector<Units> units_;
   std::vector<std::unique_ptr<Port>> arithmeticPorts_;
-  std::array<std::uint8_t, kSlots> schedulers_{};
-  std::array<unsigned, kSlots> background_{};
+  std::array<std::uint8_t, isa::kMaxWarps> schedulers_{};
+  std::array<unsigned, isa::kMaxWarps> background_{};
   Pool<WarpOperation> pool_;
   std::uint64_t posted_ = 0;
   std::uint64_t sharedBookings_ = 0;

@@ -189,21 +189,16 @@ Wait Executor::access(const Issue& issue) {
     parts = accesses_.all();
   if (!parts.empty() && accesses_.lanesAtPeers() != 0) [[unlikely]]
     return accessCluster(issue);
-  const auto newOperation = [&]() -> WarpOperation& {
-    WarpOperation& operation = dispatcher_.newOperation(Purpose::Instruction, warp, &decoded, now);
-    operation.operandDelay = issue.operandDelay;
-    return operation;
-  };
 
   if (!parts.empty() && parts.front().space == isa::OperandKind::Shared) {
-    const Served served = serve(dispatcher_.shared, newOperation(), parts.first(1));
+    const Served served = serve(dispatcher_.shared, newOperation(issue), parts.first(1));
     result = {served.resultAt, Counter::CyclesDependency};
     operandPath = {operandPath.until + served.serialCycles, Counter::CyclesSharedBusy};
     parts = parts.subspan(1);
   }
   if (!parts.empty() && decoded.unit == Unit::Constant) {
     // The value reaches its register as the operand of a move.
-    WarpOperation& operation = newOperation();
+    WarpOperation& operation = newOperation(issue);
     operation.operandDelay += spLatency_;
     const Served served = serve(dispatcher_.constants, operation, parts);
     result = {served.resultAt,
@@ -211,7 +206,7 @@ Wait Executor::access(const Issue& issue) {
     if (served.serialCycles != 0)
       operandPath = {operandPath.until + served.serialCycles, Counter::CyclesConstantBusy};
   } else if (!parts.empty()) {
-    result = {serve(dispatcher_.lsu, newOperation(), parts).resultAt, Counter::CyclesMemory};
+    result = {serve(dispatcher_.lsu, newOperation(issue), parts).resultAt, Counter::CyclesMemory};
   }
   if (config_.sm.accessesHoldSp)
     dispatcher_.occupy(*dispatcher_.unitsOf(warp).sp, operandPath.until, operandPath.cause);

@@ -48,6 +48,13 @@ class Executor {
     unsigned serialCycles;
   };
 
+  WarpOperation& newOperation(const Issue& issue) {
+    WarpOperation& operation = dispatcher_.newOperation(WarpOperation::Purpose::Instruction,
+                                                        issue.warp, &issue.decoded, issue.now);
+    operation.operandDelay = issue.operandDelay;
+    return operation;
+  }
+
   ResourceSet unitsFor(const isa::Decoded& decoded);
   [[nodiscard]] bool usesIntegerLanes(const isa::Decoded& decoded) const;
   [[nodiscard]] bool readsFreeArgument(const isa::Decoded& decoded) const {

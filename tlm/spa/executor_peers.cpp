@@ -6,21 +6,15 @@ namespace warploom {
 
 // Its other lanes go where they always do, and the last answer counts.
 Wait Executor::accessCluster(const Issue& issue) {
-  const auto newOperation = [&]() -> WarpOperation& {
-    WarpOperation& operation = dispatcher_.newOperation(WarpOperation::Purpose::Instruction,
-                                                        issue.warp, &issue.decoded, issue.now);
-    operation.operandDelay = issue.operandDelay;
-    return operation;
-  };
   const std::span<const isa::Access> parts = accesses_.all();
   isa::Access own = parts.front();
   own.mask &= ~accesses_.lanesAtPeers();
-  if (own.mask != 0) serve(dispatcher_.shared, newOperation(), {&own, 1});
+  if (own.mask != 0) serve(dispatcher_.shared, newOperation(issue), {&own, 1});
 
-  WarpOperation& remote = newOperation();
+  WarpOperation& remote = newOperation(issue);
   state_.clusterPort->sendAccess(remote, parts.front(), accesses_.lanesAtPeers());
   if (parts.size() > 1) {
-    WarpOperation& global = newOperation();
+    WarpOperation& global = newOperation(issue);
     if (serve(dispatcher_.lsu, global, parts.subspan(1)).resultAt == kNever) {
       global.twin = &remote;
       remote.twin = &global;

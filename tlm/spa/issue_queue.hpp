@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <limits>
 
 #include "tlm/spa/scoreboard.hpp"
 
@@ -37,10 +36,8 @@ class IssueQueue {
  public:
   // An SM's queues keep these together, as their slots interleave.
   struct Entries {
-    static constexpr unsigned kSlots = std::numeric_limits<isa::WarpMask>::digits;
-
-    std::array<Wait, kSlots> waits{};
-    std::array<ResourceSet, kSlots> needs{};
+    std::array<Wait, isa::kMaxWarps> waits{};
+    std::array<ResourceSet, isa::kMaxWarps> needs{};
   };
 
   explicit IssueQueue(Entries& entries) : entries_(entries) {}
@@ -77,7 +74,7 @@ class IssueQueue {
   Wait soonest_{kNever, Counter::CyclesIdle};  // of the timed warps
   unsigned first_ = 0;
   unsigned end_ = 0;
-  std::array<std::uint16_t, Entries::kSlots> order_{};  // a ring of their slots, the soonest first
+  std::array<std::uint16_t, isa::kMaxWarps> order_{};  // a ring of their slots, the soonest first
   std::array<isa::WarpMask, kResources> needing_{};
 };
 

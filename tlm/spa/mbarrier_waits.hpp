@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <limits>
 #include <optional>
 #include <utility>
 
@@ -37,7 +36,7 @@ class MbarrierWaits {
   [[nodiscard]] Cycle longestSleep(std::uint32_t hintNs) const;
 
   const Config& config_;
-  std::array<Sleeper, std::numeric_limits<isa::WarpMask>::digits> sleepers_{};
+  std::array<Sleeper, isa::kMaxWarps> sleepers_{};
   isa::WarpMask asleep_ = 0;
   isa::WarpMask woken_ = 0;
 };

@@ -47,6 +47,10 @@ struct WarpOperation {
     fault.isWrite = access.opcode != isa::Opcode::Ld;
     if (purpose != Purpose::Fetch) fault.thread += lane;
   }
+  // `failure` may be none. Its thread is a lane.
+  void fail(const isa::Fault& failure) {
+    if (failure && !fault) fault = warp->locate(failure, decoded->pc);
+  }
 };
 
 struct OperationProtocol {

@@ -176,8 +176,8 @@ void TextureUnit::filter(Cycle now) {
   filtering(job.input, operation, jobs_.size());
   if (!job.fault) {
     job.fetch.filter(astc_);
-  } else if (!operation.fault) {
-    operation.fault = operation.warp->locate(job.fault, operation.decoded->pc);
+  } else {
+    operation.fail(job.fault);
   }
   const Cycle lastPass = filterPace_.take(std::max(job.passes, 1U), now);
   if (job.endsInstruction) inputs[job.input].answer(operation, lastPass + config_.texture.latency);

@@ -95,7 +95,7 @@ void Tma::beginCopy(Job& job) {
 // False if the copy must wait for it. A prefetch of a map goes on as soon as it has asked.
 bool Tma::findMap(Job& job, isa::BulkCopy& copy) {
   const isa::Block& block = *job.operation->warp->block;
-  const bool isHint = copy.rank == 0 && copy.transfer == isa::Transfer::Prefetch;
+  const bool isHint = copy.prefetchesMap();
   MapCache::Entry* entry = state_->maps.find(block.launch->serial, copy.address);
   if (job.operation->decoded->instruction.modifiers.isVolatile &&
       !std::exchange(hasRefetched_, true) && entry != nullptr) {
@@ -112,8 +112,9 @@ bool Tma::findMap(Job& job, isa::BulkCopy& copy) {
   if (isHint) return true;
   awaitsMap_ = entry->missingParts != 0;
   if (awaitsMap_) return false;
-  fail(job, entry->fault != isa::FaultKind::None ? copy.faultAt(entry->fault, copy.address)
-                                                 : copy.takeMap(entry->bytes, block));
+  job.operation->fail(entry->fault != isa::FaultKind::None
+                          ? copy.faultAt(entry->fault, copy.address)
+                          : copy.takeMap(entry->bytes, block));
   return true;
 }
 
@@ -186,7 +187,7 @@ void Tma::receive(Transaction& transaction, Cycle now) {
   } else if (transaction.fault == isa::FaultKind::None) {
     if (copy.isLoad()) land(job, copy, piece, data);
   } else if (copy.transfer != isa::Transfer::Prefetch) {
-    fail(job, copy.faultAt(transaction.fault, piece.address, copy.isStore()));
+    job.operation->fail(copy.faultAt(transaction.fault, piece.address, copy.isStore()));
   }
   state_->transactions.give(transaction);
   noteAnswer(job, now);
@@ -203,12 +204,6 @@ void Tma::answerIfDone(Job& job, Cycle now) {
   if (job.isQueued || job.unanswered != 0) return;
   reply(*job.operation, tlm::BEGIN_RESP, clock().until(now + 1));
   state_->jobs.give(job);
-}
-
-void Tma::fail(Job& job, const isa::Fault& fault) {
-  WarpOperation& operation = *job.operation;
-  if (fault && !operation.fault)
-    operation.fault = operation.warp->locate(fault, operation.decoded->pc);
 }
 
 }  // namespace warploom

@@ -78,7 +78,6 @@ class Tma : public Clocked, public OperationTarget {
   [[nodiscard]] Cycle nextExchangeAt() const;
   void noteAnswer(Job& job, Cycle now);
   void answerIfDone(Job& job, Cycle now);
-  static void fail(Job& job, const isa::Fault& fault);
 
   const Config::Bulk& config_;
   Counters& counters_;

@@ -30,7 +30,7 @@ void Tma::exchangeWithPeers(Cycle now) {
     peers->popResponse();
     auto& delivery = static_cast<Delivery&>(*response);
     Job& job = *delivery.job;
-    fail(job, delivery.failure);
+    job.operation->fail(delivery.failure);
     state_->deliveries.give(delivery);
     noteAnswer(job, now);
   }

@@ -26,7 +26,7 @@ class WarpPicker final : policy::Warps {
 
  private:
   static bool holds(isa::WarpMask warps, unsigned slot) {
-    return slot < std::numeric_limits<isa::WarpMask>::digits && (warps >> slot & 1) != 0;
+    return slot < isa::kMaxWarps && (warps >> slot & 1) != 0;
   }
 
   [[nodiscard]] isa::WarpMask running() const override {

@@ -90,8 +90,7 @@ Fault BulkCopy::findTargets(const Block& block, std::uint16_t multicastMask) {
 
 Fault BulkCopy::takeMap(std::span<const std::uint8_t, TensorMap::kBytes> packed,
                         const Block& block) {
-  // A mere prefetch of a map does not look at it.
-  if (rank == 0 && transfer == Transfer::Prefetch) {
+  if (prefetchesMap()) {
     isTensor = false;
     return {};
   }

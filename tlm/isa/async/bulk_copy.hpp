@@ -16,6 +16,10 @@ struct CopyPiece {
   bool isOutside = false;  // of the tensor: a load fills it, and a store leaves it out
 };
 
+constexpr bool writesGlobalMemory(Transfer transfer) {
+  return transfer == Transfer::Store || transfer == Transfer::Reduce;
+}
+
 struct BulkCopy {
   Transfer transfer = Transfer::Load;
   Atomic atomic = Atomic::Add;
@@ -41,9 +45,9 @@ struct BulkCopy {
   Fault takeMap(std::span<const std::uint8_t, TensorMap::kBytes> packed, const Block& block);
 
   [[nodiscard]] bool isLoad() const { return !isStore() && transfer != Transfer::Prefetch; }
-  [[nodiscard]] bool isStore() const {
-    return transfer == Transfer::Store || transfer == Transfer::Reduce;
-  }
+  [[nodiscard]] bool isStore() const { return writesGlobalMemory(transfer); }
+  // Of a Tma: it only asks for its map, and does not look at it.
+  [[nodiscard]] bool prefetchesMap() const { return rank == 0 && transfer == Transfer::Prefetch; }
   [[nodiscard]] Fault faultAt(FaultKind kind, std::uint64_t where, bool isWrite = false) const {
     return {.kind = kind, .address = where, .isWrite = isWrite, .thread = lane};
   }

@@ -23,11 +23,7 @@ inline std::uint32_t wordOf(const Decoded& decoded, const Warp& warp, unsigned p
 
 // Of the instruction's memory operand.
 inline std::uint64_t addressOf(const Decoded& decoded, const Warp& warp, unsigned lane) {
-  const std::uint32_t offset = decoded.instruction.src[0].value;
-  const std::uint32_t low = wordOf(decoded, warp, 0, lane);
-  if (!decoded.instruction.modifiers.wideAddress) return low + offset;
-  return (std::uint64_t{wordOf(decoded, warp, 0, lane, 1)} << 32 | low) +
-         static_cast<std::int32_t>(offset);
+  return decoded.addressesOf(0, warp, LaneMask{1} << lane).of(lane);
 }
 
 }  // namespace warploom::isa

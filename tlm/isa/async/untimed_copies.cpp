@@ -119,7 +119,7 @@ class UntimedCopies final : public UntimedUnit {
   Fault startBulkCopies(const Decoded& decoded, Warp& warp, LaneMask mask) {
     Work& work = workOf(warp.slot, *warp.block);
     const Transfer transfer = decoded.instruction.modifiers.transfer;
-    const bool stores = transfer == Transfer::Store || transfer == Transfer::Reduce;
+    const bool stores = writesGlobalMemory(transfer);
     for (const unsigned lane : BitsOf(mask)) {
       UntimedBulk prefetch;
       Backlog<UntimedBulk>& backlog = stores ? work.stores : work.loads;

@@ -15,12 +15,16 @@ void combinePredicates(const Instruction& instruction, LaneOperands& operands) {
       combine(instruction.modifiers.logic, operands.predicate[0], operands.predicate[1]);
 }
 
+// Xor asks whether the voters agree.
+bool isCarried(Logic logic, LaneMask ballot, LaneMask voters) {
+  const bool all = ballot == voters;
+  const bool any = ballot != 0;
+  return logic == Logic::And ? all : logic == Logic::Or ? any : all || !any;
+}
+
 void vote(const Instruction& instruction, LaneOperands& operands) {
   const LaneMask ballot = operands.predicate[0] & operands.mask;
-  const bool all = ballot == operands.mask;
-  const bool any = ballot != 0;
-  const Logic logic = instruction.modifiers.logic;
-  const bool carried = logic == Logic::And ? all : logic == Logic::Or ? any : all || !any;
+  const bool carried = isCarried(instruction.modifiers.logic, ballot, operands.mask);
   operands.predicateResult = carried ? ~LaneMask{0} : 0;
   for (LaneMask left = operands.mask; left != 0; left &= left - 1) {
     const int lane = std::countr_zero(left);
@@ -38,10 +42,7 @@ void voteAmongMembers(const Instruction& instruction, LaneOperands& operands) {
     const auto members =
         static_cast<std::uint32_t>(operands.mask >> first) & ~operands.source[1][lane];
     const auto ballot = static_cast<std::uint32_t>(operands.predicate[0] >> first) & members;
-    const bool all = ballot == members;
-    const bool any = ballot != 0;
-    const bool carried = logic == Logic::And ? all : logic == Logic::Or ? any : all || !any;
-    operands.predicateResult |= LaneMask{carried} << lane;
+    operands.predicateResult |= LaneMask{isCarried(logic, ballot, members)} << lane;
     operands.result[lane] = ballot;
   }
 }

@@ -1,6 +1,7 @@
 #include "tlm/isa/matrix/matrix_engine.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace warploom::isa {
 namespace {

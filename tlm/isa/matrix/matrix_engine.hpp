@@ -1,6 +1,5 @@
 #pragma once
 
-#include <limits>
 #include <memory>
 
 #include "tlm/isa/matrix/slice_queue.hpp"
@@ -40,7 +39,7 @@ class MatrixEngine {
   SliceQueue& claimQueue(const Warp& warp);
 
   InstructionCounts& counts_;
-  std::array<std::unique_ptr<Owned>, std::numeric_limits<WarpMask>::digits> queues_;
+  std::array<std::unique_ptr<Owned>, kMaxWarps> queues_;
 };
 
 }  // namespace warploom::isa

@@ -60,8 +60,8 @@ void multiplyDoubles(const Modifiers& product, const std::uint32_t* a, const std
   }
 }
 
-void countBits(const Modifiers& product, const std::uint32_t* a, const std::uint32_t* b,
-               Registers<4>& sums) {
+void multiplyBits(const Modifiers& product, const std::uint32_t* a, const std::uint32_t* b,
+                  Registers<4>& sums) {
   const unsigned rowBlocks = rowBlocksOf(product.tile);
   for (unsigned index = 0; index < 2 * rowBlocks * kMatrixLanes; ++index) {
     const unsigned lane = index % kMatrixLanes;
@@ -131,7 +131,7 @@ void multiply(const Modifiers& product, const std::uint32_t* a, const std::uint3
   Registers<4> sums;
   std::copy_n(c, words, sums.begin());
   (element == Element::F64  ? multiplyDoubles
-   : element == Element::B1 ? countBits
+   : element == Element::B1 ? multiplyBits
                             : multiplyInQuadPairs)(product, a, b, sums);
   std::copy_n(sums.begin(), words, d);
 }

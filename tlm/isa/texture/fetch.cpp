@@ -17,13 +17,8 @@ void TextureOperands::read(const Decoded& decoded, Warp& warp, LaneMask guarded)
   lanes = warp.lanes;
   result = decoded.resultIn(warp);
 
-  const std::uint32_t* base = decoded.sources[0].in(warp);
-  const std::uint32_t offset = instruction.src[0].value;
-  for (unsigned lane = 0; lane < lanes; ++lane) {
-    handles[lane] = modifiers.wideAddress ? (std::uint64_t{base[lanes + lane]} << 32 | base[lane]) +
-                                                static_cast<std::int32_t>(offset)
-                                          : base[lane] + offset;
-  }
+  const LaneAddresses descriptors = decoded.addressesOf(0, warp, firstLanes(lanes));
+  for (unsigned lane = 0; lane < lanes; ++lane) handles[lane] = descriptors.of(lane);
   const std::uint32_t* rows = decoded.sources[1].in(warp);
   for (unsigned row = 0, width = sourceWidth(instruction, 1); row < width; ++row) {
     for (unsigned lane = 0; lane < lanes; ++lane) coordinates[lane][row] = rows[row * lanes + lane];

@@ -4,6 +4,7 @@
 #include <array>
 #include <boost/align/aligned_allocator.hpp>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <vector>
 
@@ -14,6 +15,7 @@
 namespace warploom::isa {
 
 using WarpMask = std::uint64_t;  // one bit for each warp slot of an SM
+inline constexpr unsigned kMaxWarps = std::numeric_limits<WarpMask>::digits;
 
 // Rows of one word per lane, aligned for the host's widest vectors.
 using Rows = std::vector<std::uint32_t, boost::alignment::aligned_allocator<std::uint32_t, 64>>;
