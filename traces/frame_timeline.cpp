@@ -14,13 +14,7 @@ namespace {
 using graphics::ShaderJob;
 using sc_core::sc_time_stamp;
 
-// Rows of the GPU's group, of which the many lie beyond every SM's; and of an SM's, after its
-// slots.
-constexpr unsigned kFramesRow = 4;
-constexpr unsigned kPhasesRow = 5;
-constexpr unsigned kFirstRopRow = 100'000'000;
-constexpr unsigned kFirstDrawRow = 200'000'000;
-constexpr unsigned kFirstStageRow = 900;
+constexpr unsigned kFirstStageRow = 900;  // of an SM's group, after its slots
 
 constexpr std::array kStages{"vertex", "geometry", "pixel"};
 constexpr std::array kStageTracks{"Vertices", "Geometry", "Pixels"};
@@ -73,20 +67,20 @@ void FrameTimeline::stop() {
 void FrameTimeline::startFrame(const RenderJob& job) {
   ++frames_;
   const WlRenderPacket& packet = job.packet;
-  frame_ = {file_.gpuTrack(kFramesRow, "Frames"), "frame", "frame", sc_time_stamp(),
+  frame_ = {file_.gpuTrack(SliceFile::kFramesRow, "Frames"), "frame", "frame", sc_time_stamp(),
             fmt::format(R"({},"size":[{},{}],"samples":{},"draws":{})", frameArgument(),
                         packet.width, packet.height, packet.samples, packet.drawCount)};
 }
 
 void FrameTimeline::finishFrame(const RenderJob& job) {
   writeDraws();
-  file_.end(frame_, sc_time_stamp(), job.hasFailed() ? R"(,"faulted":true)" : "");
+  file_.end(frame_, sc_time_stamp(), job.hasFailed() ? SliceFile::kFaulted : "");
 }
 
 void FrameTimeline::startPhase(FramePhase phase) {
   file_.end(phase_, sc_time_stamp());
   if (phase == FramePhase::None) return;
-  phase_ = {file_.gpuTrack(kPhasesRow, "Phases"), "phase",
+  phase_ = {file_.gpuTrack(SliceFile::kPhasesRow, "Phases"), "phase",
             kFramePhaseNames.at(static_cast<std::size_t>(phase)), sc_time_stamp(), frameArgument()};
 }
 
@@ -95,8 +89,8 @@ void FrameTimeline::takeFragments(unsigned rop, const graphics::Placed& item) {
   if (item.mark != graphics::Mark::None) {
     file_.end(tile, sc_time_stamp());
   } else if (!tile) {
-    tile = {file_.gpuTrack(kFirstRopRow + rop, fmt::format("ROP {}", rop)), "tile", "tile",
-            sc_time_stamp(),
+    tile = {file_.gpuTrack(SliceFile::kFirstRopRow + rop, fmt::format("ROP {}", rop)), "tile",
+            "tile", sc_time_stamp(),
             fmt::format(R"({},"tile":{},"corner":[{},{}])", frameArgument(), item.tileNumber,
                         item.tile.left, item.tile.bottom)};
   }
@@ -149,7 +143,7 @@ void FrameTimeline::writeDraws() {
     freeAt[row] = span.held != 0 ? sc_time_stamp() : span.end;
 
     std::optional slice =
-        Slice{file_.gpuTrack(kFirstDrawRow + row, fmt::format("Draws {}", row)), "draw",
+        Slice{file_.gpuTrack(SliceFile::kFirstDrawRow + row, fmt::format("Draws {}", row)), "draw",
               fmt::format("draw {}", entry.first), span.start, frameArgument()};
     for (unsigned stage = 0; stage < (isTiled_ ? 2U : 3U); ++stage)
       slice->arguments += fmt::format(R"(,"{}_warps":{})", kStages.at(stage), span.warps[stage]);

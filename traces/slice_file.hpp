@@ -22,6 +22,16 @@ class SliceFile : public EventFile {
  public:
   static constexpr unsigned kGpu = 1;
   static constexpr const char* kUnfinished = R"(,"unfinished":true)";
+  static constexpr const char* kFaulted = R"(,"faulted":true)";
+
+  // The rows of the GPU's group. The last two lie beyond every SM's.
+  static constexpr unsigned kCopiesRow = 2;
+  static constexpr unsigned kKernelsRow = 3;
+  static constexpr unsigned kFramesRow = 4;
+  static constexpr unsigned kPhasesRow = 5;
+  static constexpr unsigned kFurtherKernelsRow = 100;
+  static constexpr unsigned kFirstRopRow = 100'000'000;
+  static constexpr unsigned kFirstDrawRow = 200'000'000;
 
   SliceFile(std::string path, unsigned sms);
 

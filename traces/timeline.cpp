@@ -12,8 +12,6 @@ namespace {
 
 using sc_core::sc_time_stamp;
 
-constexpr unsigned kFurtherKernelsRow = 100;  // after the frames' rows, and before the SMs'
-
 // The lowest that is free.
 template <class Slot>
 unsigned takeSlot(std::vector<Slot>& slots) {
@@ -34,7 +32,7 @@ const char* nameOf(const CopyJob& job) {
 }
 
 const char* outcomeOf(const isa::Fault& fault) {
-  return fault ? R"(,"faulted":true)" : "";
+  return fault ? SliceFile::kFaulted : "";
 }
 
 }  // namespace
@@ -43,8 +41,8 @@ Timeline::Timeline(Gpu& gpu, std::string path, std::uint64_t limitBytes,
                    std::function<std::string()> kernelName)
     : gpu_(gpu),
       file_(std::move(path), gpu.config().smCount()),
-      copies_(file_.gpuTrack(2, "Copies")),
-      firstKernels_(file_.gpuTrack(3, "Kernels")),
+      copies_(file_.gpuTrack(SliceFile::kCopiesRow, "Copies")),
+      firstKernels_(file_.gpuTrack(SliceFile::kKernelsRow, "Kernels")),
       frames_(gpu, file_, [this] { stopAtLimit(); }),
       limitBytes_(limitBytes),
       kernelName_(std::move(kernelName)),
@@ -85,9 +83,9 @@ void Timeline::close() {
 
 void Timeline::startKernel(const isa::Launch& launch) {
   const unsigned slot = takeSlot(kernels_);
-  const EventFile::Track track =
-      slot == 0 ? firstKernels_
-                : file_.gpuTrack(kFurtherKernelsRow + slot, fmt::format("Kernels {}", slot + 1));
+  const EventFile::Track track = slot == 0 ? firstKernels_
+                                           : file_.gpuTrack(SliceFile::kFurtherKernelsRow + slot,
+                                                            fmt::format("Kernels {}", slot + 1));
   std::string arguments = fmt::format(
       R"("launch":{},"grid":{},"block":{},"registers":{},"shared_bytes":{})", launch.serial,
       listOf(launch.grid), listOf(launch.block), launch.registersPerThread, launch.sharedBytes);

@@ -143,30 +143,38 @@ void watchUnit(Dump& dump, const Sm& sm, const Dispatcher::Units& user,
       });
 }
 
-void watchLsu(Scene& scene, const Lsu& lsu, unsigned sm, const std::string& scope) {
+// The transactions of an LSU or a TMA. Returns the signal of those that come back.
+template <class Unit>
+Signal watchTraffic(Scene& scene, const Unit& unit, const std::string& scope) {
   Dump& dump = scene.dump;
   const TransactionSignals out(scene, scope + ".out", scene.gpu.config().features.addressBits);
   const Signal warp = dump.bits(scope + ".out.warp", kWarpBits);
   const Signal back = dump.bits(scope + ".back", TransactionIds::kBits);
   const Signal inFlight = dump.bits(scope + ".in_flight", 16);
   const auto count = std::make_shared<unsigned>();
-  Focus& focus = scene.focus;
-
-  lsu.sent.attach(
-      [=, &scene, &dump, &focus](const MemoryRequest& request, const WarpOperation& operation) {
-        out.show(request);
-        dump.set(warp, operation.warp->slot);
-        dump.set(inFlight, ++*count);
-        if (!focus.trip && dump.isRecording() && (back || focus.anySmWillDo)) {
-          focus.trip = {
-              .id = scene.ids.of(request), .sm = sm, .sentAt = sc_core::sc_time_stamp().value()};
-        }
-      });
-  lsu.memory.responses().left.attach([=, &scene, &dump, &focus](const auto& entry) {
-    const std::uint32_t id = scene.ids.of(*entry.payload);
-    dump.set(back, id);
+  unit.sent.attach([=, &dump](const MemoryRequest& request, const WarpOperation& operation) {
+    out.show(request);
+    dump.set(warp, operation.warp->slot);
+    dump.set(inFlight, ++*count);
+  });
+  unit.memory.responses().left.attach([=, &scene, &dump](const auto& entry) {
+    dump.set(back, scene.ids.of(*entry.payload));
     dump.set(inFlight, --*count);
-    if (focus.follows(id)) focus.trip->backAt = sc_core::sc_time_stamp().value();
+  });
+  return back;
+}
+
+void watchLsu(Scene& scene, const Lsu& lsu, unsigned sm, const std::string& scope) {
+  const Signal back = watchTraffic(scene, lsu, scope);
+  Focus& focus = scene.focus;
+  lsu.sent.attach([=, &scene, &focus](const MemoryRequest& request, const WarpOperation&) {
+    if (focus.trip || !scene.dump.isRecording() || !(back || focus.anySmWillDo)) return;
+    focus.trip = {
+        .id = scene.ids.of(request), .sm = sm, .sentAt = sc_core::sc_time_stamp().value()};
+  });
+  lsu.memory.responses().left.attach([&scene, &focus](const auto& entry) {
+    if (focus.follows(scene.ids.of(*entry.payload)))
+      focus.trip->backAt = sc_core::sc_time_stamp().value();
   });
   watchResponses(scene, scope + ".from_port", lsu.memory.responses());
   if (back) focus.anySmWillDo = false;
@@ -174,22 +182,9 @@ void watchLsu(Scene& scene, const Lsu& lsu, unsigned sm, const std::string& scop
 
 void watchTma(Scene& scene, const Tma& tma, const std::string& scope) {
   Dump& dump = scene.dump;
-  const TransactionSignals out(scene, scope + ".out", scene.gpu.config().features.addressBits);
-  const Signal warp = dump.bits(scope + ".out.warp", kWarpBits);
-  const Signal back = dump.bits(scope + ".back", TransactionIds::kBits);
-  const Signal inFlight = dump.bits(scope + ".in_flight", 16);
-  const auto count = std::make_shared<unsigned>();
+  watchTraffic(scene, tma, scope);
   tma.queued.attach([&dump, queued = dump.bits(scope + ".queued", 11)](unsigned instructions) {
     dump.set(queued, instructions);
-  });
-  tma.sent.attach([=, &dump](const MemoryRequest& request, const WarpOperation& operation) {
-    out.show(request);
-    dump.set(warp, operation.warp->slot);
-    dump.set(inFlight, ++*count);
-  });
-  tma.memory.responses().left.attach([=, &scene, &dump](const auto& entry) {
-    dump.set(back, scene.ids.of(*entry.payload));
-    dump.set(inFlight, --*count);
   });
   watchResponses(scene, scope + ".from_port", tma.memory.responses());
 }
