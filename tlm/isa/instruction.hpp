@@ -141,6 +141,8 @@ enum class Special : std::uint8_t {
   SharedBytes,  // all that the block has
   Grid,         // the launch's serial number
   LocalBytes,   // all that a thread has
+  // A byte each, from the lowest: the cluster's size along that axis, the block's place along it,
+  // the block's rank, and the cluster's blocks.
   ClusterSizeX,
   ClusterSizeY,
   ClusterSizeZ,

@@ -22,8 +22,8 @@ class OperandCollectors {
  private:
   unsigned warpSize_;
   unsigned wordShift_;
-  boost::container::small_vector<std::uint64_t, 2>
-      banks_;  // until when each is busy, in the times of words
+  // Until when each is busy, in the times of words.
+  boost::container::small_vector<std::uint64_t, 2> banks_;
   boost::container::small_vector<Cycle, 4> collectors_;  // when each is free, the soonest first
 };
 

@@ -44,7 +44,7 @@ constexpr bool canReduce(Atomic operation, Format format) {
   return bytesOf(type) >= 4;
 }
 
-// The third word of a Bulk's or a Tma's b. Its low half is kept for the blocks of a multicast.
+// The third word of a Bulk's or a Tma's b. Its low half names the blocks of a multicast.
 struct CopyControl {
   static constexpr unsigned kRankShift = 16;
   static constexpr unsigned kFormatShift = 20;

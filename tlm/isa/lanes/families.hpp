@@ -20,10 +20,10 @@ LaneFunction vectorFunction(const Instruction& instruction);
 extern const RowMoves kRowMoves;
 }  // namespace avx512
 
-// Plop, Vote, Shfl, Ddx and Ddy.
+// Plop, votes, shuffles, Ddx and Ddy.
 LaneFunction crossLaneFunction(const Instruction& instruction);
 
-// Any Cvt, Dadd, Dmul or Dfma, one lane at a time.
+// Any Cvt, Dadd, Dmul, Dfma or Popc, one lane at a time.
 LaneFunction scalarFunction(const Instruction& instruction);
 
 }  // namespace warploom::isa
