@@ -58,6 +58,7 @@ Activation::Activation(Translator& translator, const Function& function)
       returnBlock_(translator.emit.addBlock()),
       carry_(translator.emit.newPredicate()),
       callerLocalTop_(translator.layout.localTop()) {
+  function.requireWellFormed();
   for (const Declaration* local : function.locals) {
     localOffsets_.emplace(local, translator.layout.pushLocal(*local));
   }

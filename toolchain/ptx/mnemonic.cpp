@@ -16,7 +16,6 @@ std::string_view firstName(std::string_view text) {
 }  // namespace
 
 Mnemonic::Mnemonic(const Statement& source) : statement(source), opcode_(firstName(source.text)) {
-  if (source.isMalformed) fail(source.line, {source.text});
   const std::string_view text = source.text;
   for (auto dot = text.find('.'); dot != std::string_view::npos; dot = text.find('.', dot + 1)) {
     if (count_ == kMostModifiers) unsupported();

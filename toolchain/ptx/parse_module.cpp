@@ -90,18 +90,6 @@ void parseAfterName(Lexer& lexer, Module& module, Function& function) {
   }
 }
 
-// The error is raised again when a kernel reaches the function.
-void markMalformed(Module& module, Function& function, const SourceError& error) {
-  function.scopes.assign(1, {});
-  function.locals.clear();
-  for (const auto* formals : {&function.results, &function.parameters}) {
-    for (const Declaration* formal : *formals) function.scopes[0].variables[formal->name] = formal;
-  }
-  function.body = {{.line = error.line(),
-                    .isMalformed = true,
-                    .text = module.syntaxErrors.emplace_back(error.what())}};
-}
-
 void parseFunction(Lexer& lexer, Module& module) {
   Function function;
   function.line = lexer.line();
@@ -114,7 +102,8 @@ void parseFunction(Lexer& lexer, Module& module) {
   } catch (const SourceError& error) {
     lexer = afterName;
     if (!lexer.skipBraces()) throw;
-    markMalformed(module, function, error);
+    function.body.clear();
+    function.syntaxError = error;
   }
   addFunction(module, std::move(function));
 }

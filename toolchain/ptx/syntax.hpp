@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "toolchain/ptx/error.hpp"
 #include "toolchain/ptx/line_table.hpp"
 #include "toolchain/ptx/literal.hpp"
 #include "toolchain/ptx/types.hpp"
@@ -63,8 +63,7 @@ struct Statement {
   unsigned line = 0;
   unsigned scope = 0;
   bool isLabel = false;
-  bool isMalformed = false;  // It stands for a body that could not be read, and `text` says why.
-  std::string_view text;     // the label, or the opcode with its modifiers
+  std::string_view text;  // the label, or the opcode with its modifiers
   std::string_view guard{};
   bool guardInverted = false;
   std::vector<Operand> operands{};
@@ -97,8 +96,13 @@ struct Function {
   bool needsCluster = false;
   std::vector<Scope> scopes;  // the parameters', then the body's; empty if only declared
   std::vector<Statement> body;
+  std::optional<SourceError> syntaxError;  // why it could not be read; it then has no body
 
-  [[nodiscard]] bool isDefined() const { return !scopes.empty(); }
+  [[nodiscard]] bool isDefined() const { return !scopes.empty() || syntaxError.has_value(); }
+  // Such an error concerns only the kernels that reach the function.
+  void requireWellFormed() const {
+    if (syntaxError) throw SourceError(*syntaxError);
+  }
 };
 
 struct Module {
@@ -107,7 +111,6 @@ struct Module {
   std::vector<Function> functions;
   ByName<std::size_t> functionIndex;
   LineTable lines;
-  std::deque<std::string> syntaxErrors;  // what malformed statements point to
 
   [[nodiscard]] const Function* function(std::string_view name) const {
     const auto found = functionIndex.find(name);

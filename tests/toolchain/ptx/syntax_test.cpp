@@ -227,6 +227,10 @@ TEST(Errors, OfSyntaxStayWithTheKernelsThatReachThem) {
       .func novel(.reg .b32 a) { .pragma "}"; { mma.x {a, b}, [c]::d `; /* } */ } }
       .entry caller() { call novel, (1); }
       .entry header(.param .q7 a) .pragma "x"; .unheard_of 2 { ret; }
+      .func twice(.param .b8 a[64], .param .b32 a) { ret; }
+      .entry twins() { .param .b8 x[64]; call twice, (x, 1); }
+      .func unread(.param .q7 a) { ret; }
+      .entry passer() { call unread, (1); }
       .entry fine() { ret; })",
                          "three.ptx");
   const auto fails = [&](const char* kernel, const char* start) {
@@ -235,6 +239,8 @@ TEST(Errors, OfSyntaxStayWithTheKernelsThatReachThem) {
   };
   fails("caller", "three.ptx:2: expected ';'");
   fails("header", "three.ptx:4: expected a type");
+  fails("twins", "three.ptx:5: 'a' is declared twice");
+  fails("passer", "three.ptx:7: expected a type");
   EXPECT_FALSE(module.compile("fine", tesla()).code.empty());
 }
 

@@ -149,6 +149,7 @@ void callFunction(Instruction& in, const Call& call, const Function& function) {
   if (!function.isDefined() && service == nullptr) {
     fail(in.statement.line, {"call to undefined function '", function.name, "'"});
   }
+  function.requireWellFormed();
   requireSignature(in, call, function.results.size(), function.parameters.size());
   if (service == nullptr && in.translator.inlines(function)) return inlineCall(in, call, function);
 
