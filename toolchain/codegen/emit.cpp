@@ -76,7 +76,8 @@ class Emitter {
       emitTerminator(id);
     }
     if (kernel_.code.size() >= isa::kNoPc) {
-      throw CompileError("kernel " + function_.name + " is longer than the machine can address");
+      throw CompileError("kernel " + function_.name + " is longer than the " +
+                         std::to_string(isa::kNoPc - 1) + " words that the machine can address");
     }
     for (const Branch& branch : branches_) {
       const isa::Pc mark = branch.mark == kNoBlock ? isa::kNoPc : starts_[branch.mark];

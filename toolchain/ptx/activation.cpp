@@ -144,7 +144,8 @@ Symbol Activation::bind(const Declaration& declaration, unsigned line) {
 std::vector<ir::Operand> Activation::newWords(const Declaration& declaration) {
   if (declaration.type.isPredicate()) return {translator_.emit.newPredicate()};
   if (declaration.bytes > kLargestArgument) {
-    fail(declaration.line, {"parameter '", declaration.name, "' is too large"});
+    fail(declaration.line, {"parameter '", declaration.name, "' is too large: the limit is ",
+                            std::to_string(kLargestArgument), " bytes"});
   }
   const bool isRegister = declaration.space == Space::Register;
   std::vector<ir::Operand> words(isRegister ? declaration.lanes * declaration.type.words()

@@ -24,4 +24,9 @@ class SourceError : public std::runtime_error {
   throw SourceError(line, cause);
 }
 
+// `subject` comes with its verb: "braces are".
+inline void requireDepth(unsigned line, std::string_view subject, unsigned depth, unsigned limit) {
+  if (depth > limit) fail(line, {subject, " nested more than ", std::to_string(limit), " deep"});
+}
+
 }  // namespace warploom::toolchain::ptx

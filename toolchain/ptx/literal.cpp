@@ -106,7 +106,7 @@ Literal apply(const Token& operation, const Literal& left, const Literal& right)
 Literal parseConditional(Lexer& lexer, unsigned depth);
 
 Literal parseUnary(Lexer& lexer, unsigned depth) {
-  if (depth > kDeepestExpression) fail(lexer.line(), {"expression is nested too deeply"});
+  requireDepth(lexer.line(), "an expression is", depth, kDeepestExpression);
   if (lexer.at(TokenKind::Number)) return numberOf(lexer.take());
   if (lexer.accept("(")) {
     const Literal inner = parseConditional(lexer, depth + 1);

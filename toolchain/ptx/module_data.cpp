@@ -78,7 +78,7 @@ void ModuleData::place(const Declaration& variable) {
   SegmentImage& image = imageOf(variable);
   const std::uint64_t offset = alignUp(image.bytes, variable.alignment);
   image.bytes = offset + variable.bytes;
-  if (image.bytes > kLargestSegment) fail(variable.line, {"the module's variables are too large"});
+  if (image.bytes > kLargestSegment) fail(variable.line, {"the module's variables exceed 1 TiB"});
   offsets_.emplace(&variable, offset);
   variables_.push_back({std::string(variable.name), segmentOf(variable), offset, variable.bytes});
 }

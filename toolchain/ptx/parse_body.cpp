@@ -32,7 +32,7 @@ class BodyParser {
     if (lexer_.at(TokenKind::Word) || lexer_.at("@")) {
       parseStatement();
     } else if (lexer_.accept("{")) {
-      if (++depth_ > kDeepestScope) fail(lexer_.line(), {"braces are nested too deeply"});
+      requireDepth(lexer_.line(), "braces are", ++depth_, kDeepestScope);
       function_.scopes.push_back({.parent = scope_});
       scope_ = static_cast<unsigned>(function_.scopes.size() - 1);
     } else if (lexer_.accept("}")) {
@@ -98,7 +98,7 @@ class BodyParser {
   }
 
   std::vector<Operand> parseOperands(std::string_view closer, unsigned depth) {
-    if (depth > kDeepestOperand) fail(lexer_.line(), {"operand is nested too deeply"});
+    requireDepth(lexer_.line(), "an operand is", depth, kDeepestOperand);
     std::vector<Operand> operands;
     if (lexer_.accept(closer)) return operands;
     operands.reserve(4);

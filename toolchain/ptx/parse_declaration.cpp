@@ -21,7 +21,7 @@ unsigned parseAlignment(Lexer& lexer) {
   const unsigned line = lexer.line();
   const std::uint64_t alignment = parseCount(lexer);
   if (!std::has_single_bit(alignment) || alignment > kLargestAlignment) {
-    fail(line, {"alignment must be a power of two, at most 65536"});
+    fail(line, {"alignment must be a power of two, at most ", std::to_string(kLargestAlignment)});
   }
   return static_cast<unsigned>(alignment);
 }
@@ -67,7 +67,7 @@ std::uint64_t scalarsIn(std::span<const std::uint64_t> dimensions, const Declara
   std::uint64_t scalars = 1;
   for (const std::uint64_t extent : dimensions) {
     if (extent != 0 && scalars > kLargestVariable / variable.type.bytes() / extent) {
-      fail(variable.line, {"'", variable.name, "' is too large"});
+      fail(variable.line, {"'", variable.name, "' is too large: the limit is 1 TiB"});
     }
     scalars *= extent;
   }
@@ -78,7 +78,9 @@ Dimensions parseDimensions(Lexer& lexer, const Declaration& variable) {
   Dimensions dimensions;
   while (lexer.accept("[")) {
     if (variable.space == Space::Register) fail(variable.line, {"a register cannot be an array"});
-    if (dimensions.size() == kMostDimensions) fail(variable.line, {"too many dimensions"});
+    if (dimensions.size() == kMostDimensions) {
+      fail(variable.line, {"too many dimensions: the limit is ", std::to_string(kMostDimensions)});
+    }
     dimensions.push_back(dimensions.empty() && lexer.at("]") ? 0 : parseInteger(lexer));
     lexer.expect("]");
   }

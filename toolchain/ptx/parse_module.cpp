@@ -25,7 +25,9 @@ unsigned parseBound(Lexer& lexer) {
   std::uint64_t product = 1;
   do {
     product *= std::min(parseCount(lexer), kLargestBound + 1);
-    if (product > kLargestBound) fail(line, {"launch bound is too large"});
+    if (product > kLargestBound) {
+      fail(line, {"launch bound is too large: the limit is ", std::to_string(kLargestBound)});
+    }
   } while (lexer.accept(","));
   return static_cast<unsigned>(product);
 }
@@ -34,8 +36,9 @@ std::array<unsigned, 3> parseClusterSize(Lexer& lexer) {
   std::array<unsigned, 3> size{1, 1, 1};
   for (unsigned& blocks : size) {
     const std::uint64_t count = parseCount(lexer);
-    if (count == 0 || count > kLargestBound)
-      fail(lexer.line(), {"a side of the cluster is 0, or too large"});
+    if (count == 0 || count > kLargestBound) {
+      fail(lexer.line(), {"a side of the cluster is 0, or above ", std::to_string(kLargestBound)});
+    }
     blocks = static_cast<unsigned>(count);
     if (&blocks == &size.back() || !lexer.accept(",")) break;
   }

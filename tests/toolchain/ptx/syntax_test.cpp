@@ -173,9 +173,11 @@ TEST(Errors, InAKernelNameTheLineAndTheCause) {
       {"mov.u32 r0, r1 r2;", "expected ';', found 'r2'"},
       {"mov.u32 r0, `;", "unexpected character '`'"},
       {"/* open", "comment is never closed"},
-      {repeated("{", 100000), "nested too deeply"},
-      {"mov.u32 r0, " + repeated("{", 100000), "nested too deeply"},
-      {"mov.u32 r0, " + repeated("(-", 100000), "nested too deeply"},
+      {repeated("{", 100000), "braces are nested more than 256 deep"},
+      {"mov.u32 r0, " + repeated("{", 100000), "an operand is nested more than 4 deep"},
+      {"mov.u32 r0, " + repeated("(-", 100000), "an expression is nested more than 64 deep"},
+      {".param .b8 big[65537]; st.param.u8 [big], 0;", "the limit is 65536 bytes"},
+      {"alloca.u64 x, 4, 1 << 25;", "at most 16777216"},
   };
   for (const auto& [statement, cause] : examples) {
     const std::string text =
@@ -191,10 +193,12 @@ TEST(Errors, InAKernelNameTheLineAndTheCause) {
 
 TEST(Errors, InAModuleNameTheLineAndTheCause) {
   const Examples examples = {
-      {".global .u32 a[4000000000][4000000000];", "too large"},
+      {".global .u32 a[4000000000][4000000000];", "too large: the limit is 1 TiB"},
+      {".global .u8 a[1 << 40], b;", "exceed 1 TiB"},
+      {".entry k() .maxntid 1024, 1024, 2 {}", "the limit is 1048576"},
       {".global .u8 a[1 << 39] = {1};", "exceed 256 MiB"},
       {".global .u32 a[2] = {1, 2, 3};", "too many initial values"},
-      {".global .u32 a" + repeated("[1]", 1000), "too many dimensions"},
+      {".global .u32 a" + repeated("[1]", 1000), "too many dimensions: the limit is 16"},
       {".global .align 3 .u32 a;", "power of two"},
       {".global .u33 a;", "expected a type"},
       {".global .u64 a = b;", "'b' is not declared"},

@@ -20,7 +20,8 @@ void allocate(Instruction& in) {
   const std::uint64_t given = in.operandCount() == 3 ? in.readConstant(2) : 0;
   const std::uint64_t alignment = given != 0 ? given : kDefaultAlignment;
   if (!std::has_single_bit(alignment) || alignment > isa::kWindowBytes) {
-    in.reject({"the alignment must be a power of two"});
+    in.reject(
+        {"the alignment must be a power of two, at most ", std::to_string(isa::kWindowBytes)});
   }
   expand::Emitter& emit = in.emit;
   const Scalar bytes = emit.minimum(in.read(1, in.type), isa::kWindowBytes, Sign::Unsigned).low;
