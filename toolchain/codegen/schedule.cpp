@@ -46,7 +46,7 @@ Limits chooseLimits(int needed, const Function& function, const Config& config, 
   const int threads =
       function.maxThreads != 0 ? static_cast<int>(function.maxThreads) : kUsualBlock;
   const int free = registers / static_cast<int>(config.sm.warps * config.sm.warpSize);
-  const int blocks = registers / (threads * std::max(needed, 1));
+  const int blocks = registers / threads / std::max(needed, 1);
   const int most = std::min<int>(cap, blocks == 0 ? registers : registers / (threads * blocks));
   if (needed <= free) return {std::min<int>(free, cap), std::min<int>(free, cap)};
   return {std::min(needed + 1, most), std::min(needed + 4, most)};

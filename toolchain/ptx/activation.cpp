@@ -98,6 +98,7 @@ const Symbol& Activation::parameter(const Declaration& declaration) {
 }
 
 std::vector<ir::Operand> Activation::read(const Symbol& symbol) {
+  translator_.grow(wordsIn(*symbol.declaration), symbol.declaration->line);
   if (symbol.space == Space::Register) return symbol.words;
   std::vector<ir::Operand> words(wordsIn(*symbol.declaration));
   for (std::size_t word = 0; word < words.size(); ++word) {
@@ -107,6 +108,7 @@ std::vector<ir::Operand> Activation::read(const Symbol& symbol) {
 }
 
 void Activation::write(const Symbol& symbol, const std::vector<ir::Operand>& words) {
+  translator_.grow(words.size(), symbol.declaration->line);
   for (std::size_t word = 0; word < words.size(); ++word) {
     if (symbol.space == Space::Register) {
       translator_.emit.copy(symbol.words[word], words[word]);

@@ -15,7 +15,7 @@ constexpr unsigned kDeepestInlining = 200;
 // A subroutine's frame may be on the stack many times, and holds the variables of all it inlines.
 constexpr unsigned kMostInlinedLocalBytes = 16;
 
-// Statements and IR values together.
+// Statements, IR values and the words that calls pass, of all its routines together.
 constexpr std::uint64_t kLargestKernel = 1U << 21;
 
 bool allocates(const Statement& statement) {
@@ -72,6 +72,7 @@ ir::Function Translator::translateRoutine(const Function& function) {
   routine_.name = function.name;
   routine_.localBytes = layout.localBytes();
   routine_.maxThreads = kernel_.maxThreads;
+  size_ += routine_.valueCount();
   return std::exchange(routine_, {});
 }
 
@@ -99,6 +100,13 @@ bool Translator::inlines(const Function& callee) const {
   return !notInlined_.contains(&callee) && !swellsFrame && depth_ <= kDeepestInlining;
 }
 
+void Translator::grow(std::size_t amount, unsigned line) {
+  size_ += amount;
+  if (size_ + routine_.valueCount() <= kLargestKernel) return;
+  fail(line, {"kernel '", kernel_.name, "' is too large with its calls inlined: the limit is ",
+              std::to_string(kLargestKernel), " statements, values and words of arguments"});
+}
+
 void Translator::inlineBody(Activation& activation) {
   const Function& function = activation.function();
   const ir::Operand floor = ir::linkWord(ir::kStackFloor);
@@ -107,9 +115,7 @@ void Translator::inlineBody(Activation& activation) {
   ++depth_;
   debug.enter(function);
   for (const Statement& statement : function.body) {
-    if (++statements_ + emit.function().valueCount() > kLargestKernel) {
-      fail(statement.line, {"kernel '", kernel_.name, "' is too large with its calls inlined"});
-    }
+    grow(1, statement.line);
     emit.setLine(debug.tag(statement));
     translate(activation, statement);
   }

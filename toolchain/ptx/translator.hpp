@@ -30,6 +30,8 @@ class Translator {
   // Emits a function's body where the emitter stands, and leaves the emitter after its return.
   void inlineBody(Activation& activation);
   [[nodiscard]] bool inlines(const Function& callee) const;
+  // Counts statements or copied words. Fails, blaming `line`, once the kernel is too large.
+  void grow(std::size_t amount, unsigned line);
 
   // Tesla has no fp32 denormals at all.
   [[nodiscard]] bool alwaysFlushes() const { return !config.features.fp32Denormals; }
@@ -55,8 +57,8 @@ class Translator {
 
   const Function& kernel_;
   std::unordered_set<const Function*> notInlined_;
-  unsigned depth_ = 0;  // of inlining
-  std::uint64_t statements_ = 0;
+  unsigned depth_ = 0;      // of inlining
+  std::uint64_t size_ = 0;  // without the values of routine_
 };
 
 }  // namespace warploom::toolchain::ptx

@@ -218,6 +218,13 @@ TEST(Errors, InAModuleNameTheLineAndTheCause) {
   EXPECT_THAT(errorOf(""), StartsWith("bad.ptx:1: expected '.version'"));
 }
 
+TEST(Errors, ArgumentsCountTowardsAKernelsSize) {
+  const std::string text = kPtxHeader + std::string(".func f(.param .b8 a[65536]) {}") +
+                           ".entry k() { .param .b8 x[65536];" + repeated("call f, (x);", 1000) +
+                           "}";
+  EXPECT_THAT(errorOf(text), HasSubstr("the limit is 2097152"));
+}
+
 TEST(Errors, StayWithTheKernelThatHasThem) {
   const PtxModule module(kSample + ".entry odd() { tcgen05.fence::before_thread_sync; }",
                          "two.ptx");
