@@ -27,7 +27,10 @@ Ports::Ports(const ShaderSource& source, const Module& module, SpvStorageClass d
     firstWords_[id] = words_;
     if (words_ + type->words > kMostDeclaredWords) {
       const std::string name = module.nameOf(id);
-      refuseAt(source, name, fmt::format("'{}' is too large to pass between stages", name));
+      refuseAt(source, name,
+               fmt::format("'{}' is too large to pass between stages: at most {} words of inputs, "
+                           "or of outputs, may be declared",
+                           name, kMostDeclaredWords));
     }
     add(module, {module.nameOf(id), "", type, std::nullopt}, id, Module::kWhole);
     if (!module.decoration(type->id, SpvDecorationBlock)) continue;

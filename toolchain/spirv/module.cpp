@@ -14,6 +14,8 @@ using Kind = Type::Kind;
 
 constexpr std::size_t kHeaderWords = 5;
 constexpr std::size_t kBoundOfIds = 3;
+// Much recurses over a type.
+constexpr unsigned kDeepestType = 64;
 
 std::vector<Instruction> split(std::span<const std::uint32_t> words) {
   std::vector<Instruction> instructions;
@@ -100,7 +102,11 @@ void Module::note(const Instruction& instruction) {
   } else if (op == SpvOpUndef || (op >= SpvOpConstantTrue && op <= SpvOpConstantNull)) {
     constants_[instruction.result] = makeConstant(instruction);
   } else if (instruction.result != 0 && instruction.type == 0 && op != SpvOpLabel) {
-    types_[instruction.result] = makeType(instruction);
+    const Type& made = types_[instruction.result] = makeType(instruction);
+    if (made.depth > kDeepestType) {
+      refuse(instruction.line,
+             fmt::format("arrays and structures are nested more than {} deep", kDeepestType));
+    }
   }
 }
 
@@ -114,7 +120,9 @@ Type Module::makeType(const Instruction& instruction) const {
   const Id id = instruction.result;
   const auto repeated = [&](Kind kind, unsigned count) {
     const Type& element = type(operands[0]);
-    return Type{id, kind, bounded(std::uint64_t{count} * element.words), count, &element};
+    Type whole{id, kind, bounded(std::uint64_t{count} * element.words), count, &element};
+    if (kind == Kind::Array) whole.depth = element.depth + 1;
+    return whole;
   };
   switch (instruction.op) {
     case SpvOpTypeBool: return {id, Kind::Bool, 1};
@@ -131,6 +139,7 @@ Type Module::makeType(const Instruction& instruction) const {
       for (const Id member : operands) {
         structure.members.push_back(&type(member));
         structure.words = bounded(structure.words + type(member).words);
+        structure.depth = std::max(structure.depth, type(member).depth + 1);
       }
       return structure;
     }

@@ -51,6 +51,7 @@ struct Type {
   unsigned count = 0;             // of elements or members
   const Type* element = nullptr;  // or what a pointer points to
   std::vector<const Type*> members{};
+  unsigned depth = 0;  // of arrays and structures within each other
 
   [[nodiscard]] const Type& part(unsigned index) const {
     return kind == Kind::Struct ? *members[index] : *element;
@@ -76,7 +77,6 @@ class Module {
   // From its OpFunction up to its OpFunctionEnd.
   [[nodiscard]] std::span<const Instruction> function(Id id) const;
   [[nodiscard]] Id entryPoint() const { return entryPoint_; }
-  [[nodiscard]] bool isGeometryShader() const { return isGeometryShader_; }
   [[nodiscard]] const std::vector<const Instruction*>& globals() const { return globals_; }
 
   [[nodiscard]] const Type& type(Id id) const { return types_.at(id); }

@@ -1,5 +1,6 @@
 #include "toolchain/spirv/translator.hpp"
 
+#include <fmt/format.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "toolchain/spirv/control_flow.hpp"
@@ -10,6 +11,8 @@ namespace {
 
 // Inlining can multiply a short source beyond all measure.
 constexpr std::size_t kMostValuesAndBlocks = 400'000;
+constexpr std::size_t kMostStoredWords = 400'000;
+constexpr unsigned kDeepestCall = 256;
 
 struct Shader {
   const Module& module;
@@ -42,10 +45,7 @@ class Call {
     for (const Instruction& instruction : body_) {
       line_ = instruction.line;
       shader_.emit.setLine(line_);
-      const ir::Function& function = shader_.emit.function();
-      if (function.valueCount() + function.blockCount() > kMostValuesAndBlocks) {
-        module_.refuse(line_, "the shader is too long once its calls are inlined");
-      }
+      requireShort();
       if (!flow.translate(instruction)) translate(instruction);
     }
     variables_.freeLocalFrom(callersWords);
@@ -53,6 +53,19 @@ class Call {
   }
 
  private:
+  void requireShort() const {
+    const auto require = [&](std::size_t count, std::size_t limit, std::string_view what) {
+      if (count <= limit) return;
+      module_.refuse(
+          line_, fmt::format("the shader is too long once its calls are inlined: over {} {}", limit,
+                             what));
+    };
+    const ir::Function& function = shader_.emit.function();
+    require(function.valueCount() + function.blockCount(), kMostValuesAndBlocks,
+            "values and blocks");
+    require(variables_.storedWords(), kMostStoredWords, "assigned words");
+  }
+
   Pointer pointer(Id id) {
     const auto found = pointers_.find(id);
     return found != pointers_.end() ? found->second : variables_.global(id, line_);
@@ -68,7 +81,11 @@ class Call {
   }
 
   Words call(std::span<const Id> operands) {
+    if (depth_ == kDeepestCall) {
+      module_.refuse(line_, fmt::format("calls are nested more than {} deep", kDeepestCall));
+    }
     Call callee(shader_, operands[0]);
+    callee.depth_ = depth_ + 1;
     for (std::size_t index = 1; index < operands.size(); ++index) {
       const Id parameter = callee.body_[index].result;
       if (module_.typeOf(parameter).kind == Type::Kind::Pointer) {
@@ -143,6 +160,7 @@ class Call {
   Values values_;
   std::map<Id, Pointer> pointers_;
   unsigned line_ = 1;
+  unsigned depth_ = 0;
 };
 
 }  // namespace

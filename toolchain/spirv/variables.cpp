@@ -140,6 +140,7 @@ Operand Variables::pick(const Pointer& from, unsigned word, std::span<const Step
 void Variables::store(const Pointer& to, const Words& value, unsigned line) {
   const Variable& variable = *to.variable;
   if (variable.home == Home::Constant) return;  // a table, which holds this already
+  storedWords_ += value.size();
   for (unsigned index = 0; index < value.size(); ++index) {
     if (variable.home == Home::Local) {
       emit_.store(localAddress(to, to.offset + index), value[index], isa::Type::U32);

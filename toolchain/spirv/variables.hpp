@@ -41,6 +41,7 @@ class Variables {
   Pointer partOf(Pointer whole, const Operand& index);
   Words load(const Pointer& from, const Words& pixelOffset = {});
   void store(const Pointer& to, const Words& value, unsigned line);
+  [[nodiscard]] std::size_t storedWords() const { return storedWords_; }
 
  private:
   void settle(Variable& variable, const Type& type, unsigned line);
@@ -59,6 +60,7 @@ class Variables {
   std::deque<Variable> all_;
   std::map<Id, Pointer> globals_;
   unsigned localWords_ = 0;
+  std::size_t storedWords_ = 0;
 };
 
 }  // namespace warploom::toolchain::spirv

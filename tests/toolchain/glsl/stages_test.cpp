@@ -472,5 +472,28 @@ TEST(Errors, HugeShadersAreRefused) {
               blames("v:1", "too long"));
 }
 
+TEST(Errors, NestingAndAssignmentsHaveLimits) {
+  std::string calls = "float f0(float x) { return x; }";
+  for (int level = 1; level <= 256; ++level) {
+    calls += fmt::format("float f{}(float x) {{ return f{}(x); }}", level, level - 1);
+  }
+  EXPECT_THAT(errorOf(calls + "void main() { gl_Position.x = f256(0.5); }", kNothing),
+              blames("v:1", "calls are nested more than 256 deep"));
+
+  std::string types = "struct S0 { float m; };";
+  for (int level = 1; level <= 64; ++level) {
+    types += fmt::format("struct S{} {{ S{} m; }};", level, level - 1);
+  }
+  EXPECT_THAT(errorOf(types + "void main() { S64 a; S64 b = a; }", kNothing),
+              blames("v:1", "structures are nested more than 64 deep"));
+
+  std::string stores = "mat4 m; void f0() { m = mat4(1.0); m = mat4(2.0); m = mat4(3.0); }";
+  for (int level = 1; level < 40; ++level) {
+    stores += fmt::format("void f{0}() {{ f{1}(); f{1}(); }}", level, level - 1);
+  }
+  EXPECT_THAT(errorOf(stores + "void main() { f39(); }", kNothing),
+              blames("v:1", "over 400000 assigned words"));
+}
+
 }  // namespace
 }  // namespace warploom::test
