@@ -43,6 +43,7 @@ warploom_library(toolchain
     passes/simplifier.cpp
     passes/ssa_construction.cpp
     ptx_linker.cpp
+    ptx_module.cpp
   PUBLIC warploom_isa warploom_config
   PRIVATE Boost::headers fmt::fmt)
 

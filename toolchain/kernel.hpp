@@ -43,7 +43,7 @@ struct Kernel {
   std::string name;
   std::vector<std::uint64_t> code;
   std::vector<unsigned> sourceLines;           // the input line behind each word of code
-  std::shared_ptr<const DebugInfo> debugInfo;  // what those lines mean; null unless from PTX
+  std::shared_ptr<const DebugInfo> debugInfo;  // what those lines mean; may be null
   std::vector<Parameter> parameters;
   unsigned parameterBytes = 0;
   unsigned registers = 0;

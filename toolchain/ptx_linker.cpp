@@ -67,7 +67,7 @@ std::vector<Item> itemsOf(const PtxFile& file) try {
   }
   return items;
 } catch (const ptx::SourceError& error) {
-  throw CompileError(file.origin + ':' + std::to_string(error.line()) + ": " + error.what());
+  throw CompileError(error.messageIn(file.origin));
 }
 
 class Linker {

@@ -49,7 +49,7 @@ unsigned lowestCap(std::initializer_list<unsigned> caps) {
 }
 
 [[noreturn]] void report(const std::string& origin, const ptx::SourceError& error) {
-  throw CompileError(origin + ':' + std::to_string(error.line()) + ": " + error.what());
+  throw CompileError(error.messageIn(origin));
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ std::vector<Instruction> surround(const Instruction& call, const Live& live, uns
   std::vector<Instruction> sequence;
   std::vector<Instruction> restores;  // last first
   const auto keep = [&](const Operand& word) {
-    const Operand slot{.kind = isa::OperandKind::Local, .bits = std::exchange(end, end + 4)};
+    const Operand slot = localAt(std::exchange(end, end + 4));
     sequence.push_back({.opcode = Opcode::St, .src = {slot, word}});
     restores.push_back({.opcode = Opcode::Ld, .dst = {word}, .src = {slot}});
   };

@@ -19,10 +19,6 @@ constexpr unsigned roundUp(unsigned value, unsigned unit) {
   return (value + unit - 1) / unit * unit;
 }
 
-Operand localAt(unsigned address) {
-  return {.kind = isa::OperandKind::Local, .bits = address};
-}
-
 unsigned firstLine(const Function& function) {
   const Block& entry = function.blocks[kEntry];
   return entry.instructions.empty() ? entry.terminator.line : entry.instructions.front().line;

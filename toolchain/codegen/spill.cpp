@@ -19,7 +19,7 @@ struct Home {
 };
 
 Home inLocalMemory(unsigned offset) {
-  const Operand slot{.kind = isa::OperandKind::Local, .bits = offset};
+  const Operand slot = localAt(offset);
   return {{.opcode = Opcode::Ld, .src = {slot}}, {.opcode = Opcode::St, .src = {slot}}};
 }
 

@@ -12,14 +12,6 @@ using isa::Opcode;
 
 constexpr unsigned kMaskLanes = 32;
 
-Scalar fromLane(Emitter& emit, const Scalar& value, const Scalar& lane) {
-  const auto fetch = [&](const Operand& word) {
-    return emit.compute(Opcode::Shfl, {word, lane.low, ir::immediate(kMaskLanes - 1)});
-  };
-  const Operand low = fetch(value.low);
-  return value.isWide() ? Scalar(low, fetch(value.high)) : Scalar(low);
-}
-
 Operand equalsLast(Emitter& emit, const Scalar& value, const Scalar& lanes) {
   return emit.compare(Compare::Eq, fromLane(emit, value, highestSetBit(emit, lanes)), value);
 }
@@ -28,6 +20,14 @@ Operand equalsLast(Emitter& emit, const Scalar& value, const Scalar& lanes) {
 
 Scalar laneInMask(Emitter& emit) {
   return emit.bitAnd(ir::special(isa::Special::Lane), kMaskLanes - 1);
+}
+
+Scalar fromLane(Emitter& emit, const Scalar& value, const Scalar& lane) {
+  const auto fetch = [&](const Operand& word) {
+    return emit.compute(Opcode::Shfl, {word, lane.low, ir::immediate(kMaskLanes - 1)});
+  };
+  const Operand low = fetch(value.low);
+  return value.isWide() ? Scalar(low, fetch(value.high)) : Scalar(low);
 }
 
 Operand ballot(Emitter& emit, const Operand& condition) {

@@ -10,6 +10,7 @@ namespace warploom::toolchain::expand {
 
 // Masks have 32 bits, so a wider warp counts the lanes of each half from 0.
 Scalar laneInMask(Emitter& emit);
+Scalar fromLane(Emitter& emit, const Scalar& value, const Scalar& lane);
 
 ir::Operand ballot(Emitter& emit, const ir::Operand& condition);
 Scalar activeAmong(Emitter& emit, const Scalar& members);

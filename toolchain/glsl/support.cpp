@@ -38,9 +38,9 @@ std::string lackOfType(const TType& type) {
     case EbtInt:
     case EbtUint:
     case EbtFloat:
+    case EbtFloat16:
     case EbtStruct:
     case EbtBlock: break;
-    case EbtFloat16: return isShared ? "uniforms, inputs and outputs of float16_t" : "";
     case EbtSampler: return lackOfSampler(type.getSampler());
     case EbtDouble: return "doubles";
     default: return fmt::format("values of type {}", type.getBasicString());
@@ -84,11 +84,10 @@ class Checker : public TIntermTraverser {
     spirv::refuse(source_.name, line_, message);
   }
 
-  bool check(const TIntermTyped& node) {
+  void check(const TIntermTyped& node) {
     if (node.getLoc().line > 0) line_ = node.getLoc().line;
     const std::string lack = lackOfType(node.getType());
     if (!lack.empty()) refuse(lack + " are not supported");
-    return true;
   }
 
   void checkName(std::string_view name) const {

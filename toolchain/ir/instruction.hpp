@@ -51,6 +51,10 @@ constexpr Operand special(isa::Special which) {
   return {.kind = isa::OperandKind::Special, .bits = static_cast<std::uint32_t>(which)};
 }
 
+constexpr Operand localAt(std::uint32_t address) {
+  return {.kind = isa::OperandKind::Local, .bits = address};
+}
+
 // What negation means is up to the instruction: minus, inverted bits or "not".
 constexpr Operand negated(Operand operand) {
   operand.negate = !operand.negate;

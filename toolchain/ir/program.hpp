@@ -44,7 +44,7 @@ enum LinkWord : std::uint8_t {
 inline constexpr std::uint32_t kLinkAddress = 0x7000'0000;
 
 constexpr Operand linkWord(unsigned word) {
-  return {.kind = isa::OperandKind::Local, .bits = kLinkAddress + 4 * word};
+  return localAt(kLinkAddress + 4 * word);
 }
 
 // Of an access that has no base register, as a spill has not.

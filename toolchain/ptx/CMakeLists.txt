@@ -1,5 +1,4 @@
 target_sources(warploom_toolchain PRIVATE
-  ../ptx_module.cpp
   activation.cpp
   address.cpp
   debug_recorder.cpp

@@ -11,7 +11,11 @@ namespace warploom::toolchain::ptx {
 class SourceError : public std::runtime_error {
  public:
   SourceError(unsigned line, const std::string& cause) : std::runtime_error(cause), line_(line) {}
-  [[nodiscard]] unsigned line() const { return line_; }
+
+  // "saxpy.ptx:12: " and the cause.
+  [[nodiscard]] std::string messageIn(const std::string& origin) const {
+    return origin + ':' + std::to_string(line_) + ": " + what();
+  }
 
  private:
   unsigned line_;

@@ -62,7 +62,7 @@ ir::Operand Maths::squareRoot(const Operand& a) {
 }
 
 ir::Operand Maths::withSignOf(const Operand& positive, const Operand& other) {
-  return bitOr(positive, bitAnd(other, kSign)).low;
+  return bitOr(positive, bitAnd(other, expand::kSignBit)).low;
 }
 
 }  // namespace warploom::toolchain::spirv

@@ -6,6 +6,7 @@
 
 #include "tlm/config/config.hpp"
 #include "toolchain/expand/emitter.hpp"
+#include "toolchain/expand/float_format.hpp"
 
 namespace warploom::toolchain::spirv {
 
@@ -43,8 +44,8 @@ class Maths : public expand::Emitter {
   Operand squareRoot(const Operand& a);
 
   // These take plain words.
-  Operand opposite(const Operand& a) { return bitXor(a, kSign).low; }
-  Operand withoutSign(const Operand& a) { return bitAnd(a, ~kSign).low; }
+  Operand opposite(const Operand& a) { return bitXor(a, expand::kSignBit).low; }
+  Operand withoutSign(const Operand& a) { return bitAnd(a, ~expand::kSignBit).low; }
   Operand withSignOf(const Operand& positive, const Operand& other);
 
   Operand holds(isa::Compare how, const Operand& a, const Operand& b) {
@@ -61,8 +62,6 @@ class Maths : public expand::Emitter {
   Operand toHalf(const Operand& a) { return convert(isa::Type::F16, isa::Type::F32, a); }
 
  private:
-  static constexpr std::uint32_t kSign = 0x8000'0000;
-
   const Config& config_;
   bool isPrecise_ = false;
 };

@@ -1,4 +1,4 @@
-// What the files of asynchronous copies and mbarriers offer each other, and the fences.
+// What the files of asynchronous copies and mbarriers offer each other, the fences and wgmma.
 #pragma once
 
 #include "toolchain/ptx/instruction.hpp"

@@ -13,7 +13,6 @@ namespace warploom::toolchain::ptx {
 namespace {
 
 using isa::Opcode;
-using Words = std::vector<ir::Operand>;
 
 constexpr unsigned kWidestAccess = 16;
 

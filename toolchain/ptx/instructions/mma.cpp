@@ -1,20 +1,18 @@
 // mma, and the instructions that move its fragments.
 #include <string>
 
+#include "toolchain/expand/warp.hpp"
 #include "toolchain/ptx/instructions/matrix.hpp"
 
 namespace warploom::toolchain::ptx {
 namespace matrix {
 namespace {
 
+using expand::fromLane;
 using isa::Opcode;
 using isa::Tile;
 
 constexpr ir::Operand kLane = ir::special(isa::Special::Lane);
-
-Scalar fromLane(expand::Emitter& emit, const ir::Operand& word, const Scalar& lane) {
-  return emit.compute(Opcode::Shfl, {word, lane.low, ir::immediate(isa::kMatrixLanes - 1)});
-}
 
 Tile tileOf(const Instruction& in, const Shape& shape, isa::Element element) {
   const unsigned bits = shape.k * isa::bitsOf(element);

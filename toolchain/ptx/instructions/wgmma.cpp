@@ -1,15 +1,12 @@
 // A wgmma is a Wgset, and a Wgmma for every 8 columns. toolchain/codegen/async_sums.hpp has the
 // back end's part.
-#include <algorithm>
-
+#include "toolchain/ptx/instructions/async.hpp"
 #include "toolchain/ptx/instructions/matrix.hpp"
 
 namespace warploom::toolchain::ptx::matrix {
 namespace {
 
 using isa::Opcode;
-
-constexpr isa::Modifiers kMatrices{.group = isa::Group::Matrices};
 
 // True for `other`, which is -1 or 0; the alternative is 1.
 bool isNotOne(const Instruction& in, std::size_t index, std::int32_t other) {
@@ -80,18 +77,10 @@ void translateWgmma(Instruction& in) {
   requireUnit(in, isa::Feature::Wgmma);
   if (in.take("mma_async")) return multiplyAsynchronously(in);
   if (in.isTyped) in.unsupported();
-  if (in.take("wait_group")) {
-    in.requireOperands(1);
-    // To spare fewer groups than asked is safe.
-    const std::uint64_t spared = std::min<std::uint64_t>(in.readConstant(0), isa::kBarriers - 1);
-    in.emit.compute(Opcode::Await, {ir::immediate(spared)}, kMatrices);
-    return;
-  }
+  if (translateGroups(in, isa::Group::Matrices)) return;
   in.requireOperands(0);
   // A fence takes no instruction: the scoreboard holds a Wgmma until its registers are written.
-  if (in.requireOneOf({"fence", "commit_group"},
-                      ".mma_async, .fence, .commit_group or .wait_group"))
-    in.emit.compute(Opcode::Commit, {}, kMatrices);
+  in.requireOneOf({"fence"}, ".mma_async, .fence, .commit_group or .wait_group");
 }
 
 }  // namespace warploom::toolchain::ptx::matrix
