@@ -1,7 +1,6 @@
-#include <cstdio>
-
 #include "io/error.hpp"
 #include "platform/boot/session.hpp"
+#include "platform/simulation/messages.hpp"
 #include "tlm/isa/lanes/float_environment.hpp"
 
 int main(int argc, char** argv) {
@@ -12,10 +11,10 @@ int main(int argc, char** argv) {
     const auto options = boot::BootOptions::fromArguments({argv + (argc > 0), argv + argc});
     return boot::Session(options, report::onFirstInstance(report::optionsFromEnvironment())).run();
   } catch (const sc_core::sc_report& report) {
-    std::fprintf(stderr, "warploom: error: %s\n", report.get_msg());
+    tellError(report.get_msg());
     return kOwnFailure;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "warploom: error: %s\n", io::messageOf(error));
+    tellError(io::messageOf(error));
     return kOwnFailure;
   }
 }

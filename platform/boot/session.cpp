@@ -7,10 +7,12 @@
 #include <string_view>
 #include <thread>
 
+#include "io/error.hpp"
 #include "platform/report/text.hpp"
 #include "platform/riscv/cpu.hpp"
 #include "platform/simulation/huge_pages.hpp"
 #include "platform/simulation/kernel.hpp"
+#include "platform/simulation/messages.hpp"
 
 namespace warploom::boot {
 namespace {
@@ -29,23 +31,18 @@ std::string now() {
   return fmt::format("{:.3f} us", nanoseconds() / 1e3);
 }
 
-void print(const char* severity, const std::string& text) {
-  std::fflush(stdout);  // so that, in one log, it follows what the firmware printed before
-  std::fputs(fmt::format("warploom: {}: {}\n", severity, text).c_str(), stderr);
-}
-
 }  // namespace
 
 Session::Session(const BootOptions& boot, const report::RunOptions& options) : rtlSps_(options) {
   prepareHeapFor(options.config.smCount());
-  prepareKernel(kQuantumMicroseconds,
-                [this](const sc_core::sc_report& report) { say("warning", describe(report)); });
+  prepareKernel(kQuantumMicroseconds, [this](const sc_core::sc_report& report) {
+    tellWarning(whenAndWhere() + describe(report));
+  });
   board_.emplace("board", options.config, options.mode, rtlSps_.maker());
   board_->load(boot.firmware);
   console_.emplace(board_->uart());
   if (!boot.log.empty()) log_.emplace(*board_, boot.log);
-  supervisor_.emplace(board_->gpu(), options,
-                      [](const std::string& text) { print("error", text); });
+  supervisor_.emplace(board_->gpu(), options, tellError);
   observers_.emplace(board_->gpu(), options, [this] {
     return report::Verdicts{rtlSps_.record(), std::nullopt, supervisor_->isAtLimit()};
   });
@@ -58,9 +55,9 @@ int Session::run() {
     simulateToExit();
     status = board_->exitStatus().value_or(EXIT_FAILURE);
   } catch (const sc_core::sc_report& report) {
-    sayError(report);
+    tellOf(report);
   } catch (const std::exception& error) {
-    say("error", error.what());
+    tellError(whenAndWhere() + io::messageOf(error));
   }
   if (!finish() && status == EXIT_SUCCESS) status = EXIT_FAILURE;
   if (gdb_) gdb_->reportExit(status);
@@ -97,8 +94,10 @@ void Session::simulateSlice() {
 void Session::superviseGpu() {
   if (supervisor_->isAtLimit()) throw std::runtime_error(supervisor_->describeLimit());
   if (!supervisor_->hasFoundSpin()) return;
-  if (supervisor_->isSpinWorthTelling())
-    say("warning", supervisor_->describeSpin("the firmware may yet release or abort it"));
+  if (supervisor_->isSpinWorthTelling()) {
+    tellWarning(whenAndWhere() +
+                supervisor_->describeSpin("the firmware may yet release or abort it"));
+  }
   supervisor_->doubt();
 }
 
@@ -126,7 +125,7 @@ bool Session::finish() {
   try {
     if (log_) log_->finish();
   } catch (const std::system_error& error) {
-    print("error", error.what());
+    tellError(error.what());
     isReported = false;
   }
   fmt::print(stderr, "The CPU ran {} in {}.\n",
@@ -135,19 +134,18 @@ bool Session::finish() {
   return isReported;
 }
 
-void Session::say(const char* severity, const std::string& text) {
-  const std::string place =
-      board_ ? fmt::format("at {}, pc {:#010x}: ", now(), board_->cpu().pc()) : "";
-  print(severity, place + text);
+std::string Session::whenAndWhere() {
+  return board_ ? fmt::format("at {}, pc {:#010x}: ", now(), board_->cpu().pc()) : "";
 }
 
 // Our errors are whole sentences. In SystemC's own, the type is half of the message.
-void Session::sayError(const sc_core::sc_report& report) {
+void Session::tellOf(const sc_core::sc_report& report) {
   const std::string_view type = report.get_msg_type();
   if (type == riscv::Cpu::kReportType) {
-    print("error", fmt::format("at {}: {}", now(), report.get_msg()));
+    tellError(fmt::format("at {}: {}", now(), report.get_msg()));
   } else {
-    say("error", type.starts_with("/warploom/") ? report.get_msg() : describe(report));
+    tellError(whenAndWhere() +
+              (type.starts_with("/warploom/") ? report.get_msg() : describe(report)));
   }
 }
 

@@ -30,9 +30,9 @@ class Session {
   void listenForGdb(std::uint16_t port, const std::string& firmware);
   bool awaitGdb();
   [[nodiscard]] bool finish();
-  // On standard error, with the simulated time and the CPU's PC.
-  void say(const char* severity, const std::string& text);
-  void sayError(const sc_core::sc_report& report);
+  // To start a message: the simulated time and the CPU's PC.
+  std::string whenAndWhere();
+  void tellOf(const sc_core::sc_report& report);
 
   RtlSps rtlSps_;
   std::optional<board::Board> board_;

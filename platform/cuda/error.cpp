@@ -1,16 +1,15 @@
 #include "platform/cuda/error.hpp"
 
-#include <cstdio>
 #include <set>
+
+#include "platform/simulation/messages.hpp"
 
 namespace warploom::cuda {
 namespace {
 
-void printOnce(const std::string& line) {
+bool isNew(const std::string& message) {
   static auto& printed = *new std::set<std::string>;  // never destroyed: exit handlers print too
-  if (!printed.insert(line).second) return;
-  std::fflush(stdout);  // so that, in one log, the line stands where it happened
-  std::fputs(line.c_str(), stderr);
+  return printed.insert(message).second;
 }
 
 }  // namespace
@@ -20,11 +19,11 @@ void checkFlags(unsigned flags, unsigned known) {
 }
 
 void printError(const std::string& message) {
-  printOnce("warploom: error: " + message + "\n");
+  if (isNew(message)) tellError(message);
 }
 
 void printWarning(const std::string& message) {
-  printOnce("warploom: warning: " + message + "\n");
+  if (isNew(message)) tellWarning(message);
 }
 
 }  // namespace warploom::cuda

@@ -11,6 +11,7 @@
 #include "platform/gdb/connection.hpp"
 #include "platform/gdb/monitor.hpp"
 #include "platform/gdb/session.hpp"
+#include "platform/simulation/messages.hpp"
 
 namespace warploom::gdb {
 namespace {
@@ -37,10 +38,10 @@ class Server::Debugger {
         cpu_(cpu),
         monitor_(gpu),
         connection_(std::in_place, port) {
-    fmt::print(stderr,
-               "warploom: waiting for gdb on 127.0.0.1:{0}; connect with\n"
-               "  gdb-multiarch {1} -ex 'target remote 127.0.0.1:{0}'\n",
-               connection_->port(), shellWord(firmware));
+    tell(
+        fmt::format("waiting for gdb on 127.0.0.1:{0}; connect with\n"
+                    "  gdb-multiarch {1} -ex 'target remote 127.0.0.1:{0}'",
+                    connection_->port(), shellWord(firmware)));
     cpu.attach([this](const riscv::Stop& stop) { return serve(stop); });
   }
 
@@ -63,24 +64,28 @@ class Server::Debugger {
     switch (outcome) {
       case Session::Outcome::Continue: break;
       case Session::Outcome::Step: return riscv::Resume::Step;
-      case Session::Outcome::Detached: leave("gdb has detached, and the run goes on"); break;
+      case Session::Outcome::Detached:
+        tell("gdb has detached, and the run goes on");
+        leave();
+        break;
       case Session::Outcome::Dropped:
-        leave("warning: the connection to gdb was lost, and the run goes on");
+        tellWarning("the connection to gdb was lost, and the run goes on");
+        leave();
         break;
       case Session::Outcome::Killed: kill();
     }
     return riscv::Resume::Continue;
   }
 
-  void leave(std::string_view message) {
-    fmt::print(stderr, "warploom: {}\n", message);
+  void leave() {
     connection_.reset();
     cpu_.detach();
   }
 
   // This is the CPU's thread, which must not execute another instruction.
   void kill() {
-    leave("gdb has killed the run");
+    tell("gdb has killed the run");
+    leave();
     wasKilled = true;
     sc_core::sc_pause();
     sc_core::wait(never_);

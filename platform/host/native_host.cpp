@@ -1,6 +1,5 @@
 #include "platform/host/native_host.hpp"
 
-#include <iostream>
 #include <string>
 #include <systemc>
 #include <utility>
@@ -9,6 +8,7 @@
 #include "platform/host/host_memory.hpp"
 #include "platform/simulation/huge_pages.hpp"
 #include "platform/simulation/kernel.hpp"
+#include "platform/simulation/messages.hpp"
 #include "tlm/gpu.hpp"
 #include "tlm/isa/lanes/float_environment.hpp"
 
@@ -21,7 +21,7 @@ constexpr double kQuantumMicroseconds = 4;
 constexpr double kProgressMicroseconds = 10;
 
 void display(const sc_core::sc_report& report) {
-  std::cerr << "warploom: " << describe(report) << '\n';
+  tellWarning(describe(report));
 }
 
 }  // namespace

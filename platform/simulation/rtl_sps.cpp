@@ -2,8 +2,7 @@
 
 #include <dlfcn.h>
 
-#include <cstdio>
-
+#include "platform/simulation/messages.hpp"
 #include "rtl/control_word.hpp"
 #include "rtl/cosimulation.hpp"
 #include "rtl/datapath_library.hpp"
@@ -24,9 +23,7 @@ rtl::DatapathLibrary loadDatapath(const report::RunOptions& options) {
   try {
     rtl::Installation installation(libraryFolder());
     if (!options.sp.rtlFolder.empty()) installation.sources = options.sp.rtlFolder;
-    return {installation,
-            {options.config.sm.lanesOfAnArray(), options.config.sm.spDepth},
-            [](const std::string& news) { std::fprintf(stderr, "warploom: %s\n", news.c_str()); }};
+    return {installation, {options.config.sm.lanesOfAnArray(), options.config.sm.spDepth}, tell};
   } catch (const std::runtime_error& error) {
     throw ConfigError(error.what());
   }

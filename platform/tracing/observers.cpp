@@ -12,6 +12,7 @@
 #include "platform/profile/profiler.hpp"
 #include "platform/report/statistics.hpp"
 #include "platform/report/summary.hpp"
+#include "platform/simulation/messages.hpp"
 #include "platform/tracing/interruption_guard.hpp"
 #include "platform/tracing/trace_session.hpp"
 #include "tlm/config/instances.hpp"
@@ -31,7 +32,7 @@ void renameFor(unsigned device, std::filesystem::path& path) {
   const std::filesystem::file_status status = std::filesystem::symlink_status(path);
   if (exists(status) && !is_regular_file(status)) return path.clear();
   path.replace_extension(".device" + std::to_string(device) + path.extension().string());
-  std::fprintf(stderr, "warploom: device %u has %s\n", device, path.c_str());
+  tell("device " + std::to_string(device) + " has " + path.string());
 }
 
 report::RunOptions optionsFor(unsigned device, const Gpu& gpu, report::RunOptions options) {
@@ -106,7 +107,7 @@ class Observers::Parts {
       nextSample_ = sc_time_stamp() + interval_;
       for (Watch& watch : watches_) {
         if (watch.traces) watch.traces->sample();
-        if (watch.profiler && watch.isProfilingTime()) watch.profiler->sample();
+        if (watch.isProfilingTime()) watch.profiler->sample();
       }
     }
     return sc_time_stamp() == target;
@@ -163,7 +164,7 @@ class Observers::Parts {
     try {
       if (!path.empty()) io::writeWhole(path, writer);
     } catch (const std::system_error& error) {
-      std::fprintf(stderr, "warploom: error: %s\n", error.what());
+      tellError(error.what());
       hasFailed_ = true;
     }
   }

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <cstdio>
 #include <optional>
 #include <utility>
 
 #include "platform/report/text.hpp"
+#include "platform/simulation/messages.hpp"
 #include "platform/tracing/waveforms.hpp"
 #include "traces/timeline.hpp"
 
@@ -15,12 +15,8 @@ namespace {
 
 using sc_core::sc_time;
 
-void say(const char* severity, const std::string& text) {
-  std::fputs(fmt::format("warploom: {}: {}\n", severity, text).c_str(), stderr);
-}
-
 void warnOf(const std::vector<std::string>& problems) {
-  for (const std::string& problem : problems) say("warning", problem);
+  for (const std::string& problem : problems) tellWarning(problem);
 }
 
 }  // namespace
@@ -58,7 +54,7 @@ class TraceSession::Watchers {
     try {
       if (watcher) watcher->close();
     } catch (const std::exception& error) {
-      say("error", error.what());
+      tellError(error.what());
       hasFailed_ = true;
     }
   }
@@ -74,11 +70,10 @@ class TraceSession::Watchers {
   void tellOfLimit(const std::string& path, std::optional<std::uint64_t> time, bool& told,
                    const char* advice) const {
     if (!time || std::exchange(told, true)) return;
-    say("warning",
-        fmt::format(
-            "{} ends at {}, where it reached the --trace-limit of {}, and the run goes on{}", path,
-            report::duration(sc_time::from_value(*time).to_seconds() * 1e9),
-            report::byteCount(options_.limitBytes), advice));
+    tellWarning(fmt::format(
+        "{} ends at {}, where it reached the --trace-limit of {}, and the run goes on{}", path,
+        report::duration(sc_time::from_value(*time).to_seconds() * 1e9),
+        report::byteCount(options_.limitBytes), advice));
   }
 
   const report::TraceOptions options_;
