@@ -9,6 +9,7 @@
 #include "platform/board/board.hpp"
 #include "platform/board/pci_function.hpp"
 #include "platform/riscv/cpu.hpp"
+#include "platform/simulation/memory_access.hpp"
 #include "tlm/frontend/names.hpp"
 #include "tlm/frontend/register_file.hpp"
 #include "tlm/gpu.hpp"
@@ -73,7 +74,8 @@ void AccessLog::noteDoorbell(const tlm::tlm_generic_payload& access) {
   for (unsigned channel = 0; channel < channelsOf(board_.gpu().config()); ++channel) {
     const std::uint32_t put = wlChannelRegister(channel, WL_REG_RING_PUT);
     if (access.get_address() != put) continue;
-    doorbells_[channel].ring(peek(put), valueOf(access), board_.cpu().pc());
+    const std::uint32_t before = peekWord(board_.gpu().registers, put);
+    doorbells_[channel].ring(before, valueOf(access), board_.cpu().pc());
   }
 }
 
@@ -86,7 +88,8 @@ void AccessLog::logAccess(const std::string& name, const tlm::tlm_generic_payloa
 }
 
 void AccessLog::logPacket(const RingPacket& packet) {
-  const std::uint32_t ring = peek(wlChannelRegister(packet.channel, WL_REG_RING_LOW));
+  const std::uint32_t ring =
+      peekWord(board_.gpu().registers, wlChannelRegister(packet.channel, WL_REG_RING_LOW));
   const std::uint32_t word = (static_cast<std::uint32_t>(packet.address) - ring) / 4;
   writeLine(doorbells_[packet.channel].pcOf(word),
             fmt::format("packet  channel {}, word {}: {}", packet.channel, word,
@@ -98,17 +101,6 @@ void AccessLog::writeLine(std::uint32_t pc, const std::string& text) {
   const double microseconds = sc_core::sc_time_stamp().to_seconds() * 1e6;
   std::fputs(fmt::format("{:12.3f} us  pc {:#010x}  {}\n", microseconds, pc, text).c_str(),
              file_.get());
-}
-
-std::uint32_t AccessLog::peek(std::uint32_t offset) {
-  std::uint32_t value = 0;
-  tlm::tlm_generic_payload access;
-  access.set_read();
-  access.set_address(offset);
-  access.set_data_ptr(reinterpret_cast<unsigned char*>(&value));
-  access.set_data_length(sizeof value);
-  board_.pci().registers->transport_dbg(access);
-  return value;
 }
 
 }  // namespace warploom::boot

@@ -34,7 +34,6 @@ class AccessLog {
   void logAccess(const std::string& name, const tlm::tlm_generic_payload& access);
   void logPacket(const RingPacket& packet);
   void writeLine(std::uint32_t pc, const std::string& text);
-  std::uint32_t peek(std::uint32_t offset);
 
   board::Board& board_;
   io::Replacement replacement_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "platform/simulation/memory_access.hpp"
 #include "tlm/gpu.hpp"
 #include "tlm/isa/disassembler.hpp"
 #include "tlm/spa/sm.hpp"
@@ -16,18 +17,6 @@ constexpr const char* kHelp =
     "monitor fault      the last fault\n"
     "monitor time       simulated time\n"
     "monitor help       this list\n";
-
-// At the GPU's own socket, so that it works wherever the BARs are, and before they are set.
-std::uint32_t readRegister(Gpu& gpu, std::uint32_t offset) {
-  std::uint32_t value = 0;
-  tlm::tlm_generic_payload access;
-  access.set_read();
-  access.set_address(offset);
-  access.set_data_ptr(reinterpret_cast<unsigned char*>(&value));
-  access.set_data_length(sizeof value);
-  gpu.registers.get_base_export()->transport_dbg(access);
-  return value;
-}
 
 std::string describeWait(const WarpView& view) {
   if (!view.waitsFor) return "its turn";
@@ -71,8 +60,11 @@ std::string listWarps(Gpu& gpu) {
 
 }  // namespace
 
+// It reads at the GPU's own socket, so that it works wherever the BARs are, and before they are
+// set.
 Monitor::Monitor(Gpu& gpu)
-    : gpu_(gpu), channels_([&gpu](std::uint32_t offset) { return readRegister(gpu, offset); }) {
+    : gpu_(gpu),
+      channels_([&gpu](std::uint32_t offset) { return peekWord(gpu.registers, offset); }) {
   gpu.accessed().attach([this](const tlm::tlm_generic_payload&) { channels_.noteFaults(); });
 }
 

@@ -31,4 +31,15 @@ void performOnMemory(tlm::tlm_generic_payload& access, unsigned char* memory) {
   }
 }
 
+std::uint32_t peekWord(tlm::tlm_target_socket<>& target, std::uint64_t address) {
+  std::uint32_t value = 0;
+  tlm::tlm_generic_payload access;
+  access.set_read();
+  access.set_address(address);
+  access.set_data_ptr(reinterpret_cast<unsigned char*>(&value));
+  access.set_data_length(sizeof value);
+  target.get_base_export()->transport_dbg(access);
+  return value;
+}
+
 }  // namespace warploom
