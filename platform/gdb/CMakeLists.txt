@@ -10,7 +10,7 @@ warploom_library(gdb_protocol
     session.cpp
     target_description.cpp
     transfers.cpp
-  PRIVATE warploom_driver warploom_hart fmt::fmt)
+  PRIVATE warploom_driver warploom_hart Boost::headers fmt::fmt)
 
 warploom_library(gdb
   SOURCES connection.cpp monitor.cpp server.cpp

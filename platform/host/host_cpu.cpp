@@ -1,7 +1,8 @@
 #include "platform/host/host_cpu.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <sstream>
 #include <utility>
 
 namespace warploom {
@@ -82,10 +83,9 @@ void HostCpu::access(tlm::tlm_command command, std::uint32_t offset,
   if (delay != sc_core::SC_ZERO_TIME) wait(delay);
   if (payload.is_response_ok()) return;
 
-  std::ostringstream message;
-  message << "the GPU refused an access at offset 0x" << std::hex << offset << ": "
-          << payload.get_response_string();
-  SC_REPORT_ERROR("/warploom/host", message.str().c_str());
+  const std::string message = fmt::format("the GPU refused an access at offset {:#x}: {}", offset,
+                                          payload.get_response_string());
+  SC_REPORT_ERROR("/warploom/host", message.c_str());
 }
 
 }  // namespace warploom
