@@ -1,7 +1,7 @@
 // Launches, and the hooks that compilers call to register device code.
 #include <cuda_runtime_api.h>
 
-#include <vector>
+#include <utility>
 
 #include "platform/cuda/properties.hpp"
 #include "platform/cuda/runtime.hpp"
@@ -16,8 +16,10 @@ struct CallConfiguration {
   dim3 block;
   size_t sharedBytes;
   cudaStream_t stream;
+  CallConfiguration* outer;
 };
-thread_local std::vector<CallConfiguration> configurations;
+// Not a container, which would be destroyed before the exit handlers and destructors that launch.
+thread_local CallConfiguration* innermost = nullptr;
 
 }  // namespace
 
@@ -44,7 +46,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
                                      cudaStream_t stream) {
-  configurations.push_back({grid, block, sharedBytes, stream});
+  innermost = new CallConfiguration{grid, block, sharedBytes, stream, innermost};
   return 0;
 }
 
@@ -54,10 +56,9 @@ extern "C" {
 // Compilers launch whatever this returns, so a missing configuration becomes an empty one.
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes,
                                        cudaStream_t* stream) {
-  const bool missing = configurations.empty();
-  const CallConfiguration top =
-      missing ? CallConfiguration{0, 0, 0, nullptr} : configurations.back();
-  if (!missing) configurations.pop_back();
+  const bool missing = innermost == nullptr;
+  const CallConfiguration top = missing ? CallConfiguration{0, 0, 0, nullptr, nullptr} : *innermost;
+  delete std::exchange(innermost, top.outer);
   *grid = top.grid;
   *block = top.block;
   *sharedBytes = top.sharedBytes;

@@ -149,6 +149,12 @@ TEST_F(RuntimeTest, ACallAfterShutdownIsRefused) {
   EXPECT_EQ(execute({WARPLOOM_CASES, "freeAfterExit"}).out, "PASS\ncudaErrorCudartUnloading\n");
 }
 
+TEST_F(RuntimeTest, AnExitHandlerCanLaunch) {
+  const Outcome outcome = execute({WARPLOOM_CASES, "launchAtExit"});
+  EXPECT_EQ(outcome.out, "PASS\n3\n") << outcome.err;
+  EXPECT_EQ(outcome.status, 0);
+}
+
 TEST_F(RuntimeTest, QueriesNeedNoModelAndTheDefaultIsG80) {
   const Outcome outcome = execute({WARPLOOM_CASES, "askForPropertiesOnly"});
   EXPECT_EQ(outcome.out, "16 SMs\nPASS\n");

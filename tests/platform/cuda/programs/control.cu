@@ -214,6 +214,16 @@ SCENARIO(freeAfterExit) {
   OK(cudaFree(nullptr));
 }
 
+// The thread's own variables have been destroyed by then.
+SCENARIO(launchAtExit) {
+  static int* const values = zeros<int>(1);
+  addTo<<<1, 1>>>(values, 1);
+  std::atexit([] {
+    addTo<<<1, 1>>>(values, 2);
+    std::printf("%d\n", download(values, 1)[0]);
+  });
+}
+
 SCENARIO(askForPropertiesOnly) {
   cudaDeviceProp p;
   OK(cudaGetDeviceProperties(&p, 0));
