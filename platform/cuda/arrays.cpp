@@ -24,6 +24,7 @@ void Arrays::destroy(cudaArray_const_t array) {
 Array Arrays::find(cudaArray_const_t array) const {
   const auto found = arrays_.find(array);
   if (found == arrays_.end()) {
+    checkMaker("array", array, device_);
     fail(cudaErrorInvalidResourceHandle, "{} is not an array, or has been freed",
          static_cast<const void*>(array));
   }

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "firmware/include/warploom/texture.h"
+#include "platform/cuda/current_device.hpp"
 #include "platform/cuda/memory.hpp"
 
 namespace warploom::cuda {
@@ -36,7 +37,8 @@ struct Array {
 
 class Arrays {
  public:
-  Arrays(Memory& memory, const Config& config) : memory_(memory), limits_(config.limits) {}
+  Arrays(unsigned device, Memory& memory, const Config& config)
+      : device_(device), memory_(memory), limits_(config.limits) {}
 
   cudaArray_t create(const cudaChannelFormatDesc& format, const cudaExtent& extent, unsigned flags);
   void destroy(cudaArray_const_t array);
@@ -45,10 +47,11 @@ class Arrays {
   [[nodiscard]] Array find(cudaArray_const_t array) const;
 
  private:
+  unsigned device_;
   Memory& memory_;
   const Config::Limits& limits_;
   std::map<cudaArray_const_t, Array> arrays_;
-  std::uint64_t nextHandle_ = 0x100;  // never used twice, so a stale handle is always caught
+  std::uint64_t nextHandle_ = firstHandleOf(device_);
 };
 
 }  // namespace warploom::cuda

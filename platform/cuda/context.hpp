@@ -49,7 +49,7 @@ class Context {
   Streams streams{device};
   Transfers transfers{device, memory, streams};
   Events events{device, memory, streams};
-  Arrays arrays{memory, config};
+  Arrays arrays{device.index(), memory, config};
   Textures textures{registry, device, memory, transfers};
 
  private:

@@ -47,10 +47,7 @@ std::optional<float> Events::millisecondsBetween(cudaEvent_t start, cudaEvent_t 
 Events::Event& Events::find(cudaEvent_t handle) {
   const auto found = events_.find(handle);
   if (found == events_.end()) {
-    if (const unsigned maker = deviceOf(handle); maker != device_.index()) {
-      fail(cudaErrorInvalidResourceHandle, "the event is device {}'s, and this is for device {}",
-           maker, device_.index());
-    }
+    checkMaker("event", handle, device_.index());
     fail(cudaErrorInvalidResourceHandle, "the event was never created, or has been destroyed");
   }
   return found->second;

@@ -53,7 +53,7 @@ class Events {
   std::map<cudaEvent_t, Event> events_;
   // Each recording has a word of its own, as an earlier one in another stream may come later.
   std::deque<SpareTimestamp> spareTimestamps_;
-  std::uintptr_t nextHandle_;  // never used twice, so a stale handle is always caught
+  std::uintptr_t nextHandle_;
 };
 
 }  // namespace warploom::cuda

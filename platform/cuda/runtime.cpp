@@ -213,6 +213,13 @@ unsigned deviceOf(const void* handle) {
   return currentDevice;
 }
 
+void checkMaker(const char* noun, const void* handle, unsigned device) {
+  const unsigned maker = deviceOf(handle);
+  if (maker == device) return;
+  fail(cudaErrorInvalidResourceHandle, "the {} is device {}'s, and this is for device {}", noun,
+       maker, device);
+}
+
 cudaError_t& lastError() {
   thread_local cudaError_t error = cudaSuccess;
   return error;

@@ -69,10 +69,7 @@ Streams::Stream& Streams::entryOf(cudaStream_t stream) {
   }
   const auto found = created_.find(stream);
   if (found == created_.end()) {
-    if (const unsigned maker = deviceOf(stream); maker != device_.index()) {
-      fail(cudaErrorInvalidResourceHandle, "the stream is device {}'s, and this is for device {}",
-           maker, device_.index());
-    }
+    checkMaker("stream", stream, device_.index());
     fail(cudaErrorInvalidResourceHandle, "the stream was never created, or has been destroyed");
   }
   return found->second;

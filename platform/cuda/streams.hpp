@@ -53,7 +53,7 @@ class Streams {
   Mark blockingEnd_;  // of all streams that keep in step with the legacy one
   std::map<cudaStream_t, Stream> created_;
   std::map<std::uint64_t, Stream> ofThreads_;
-  std::uint64_t nextId_;  // also the handle: never used twice, so a stale one is caught
+  std::uint64_t nextId_;  // also the handle
 };
 
 }  // namespace warploom::cuda

@@ -129,6 +129,11 @@ TEST_F(LaterChips, InstancesAreSeparateDevices) {
   EXPECT_THAT(readFile(folder.path() / "t.json"), testing::Not(HasSubstr("faulted")));
 }
 
+TEST_F(LaterChips, AnArrayStaysWithItsInstance) {
+  EXPECT_THAT(run("anArrayStaysWithItsInstance", chip("g80", {"mig.instances=1+1"}), 0).err,
+              HasSubstr("the array is device 0's, and this is for device 1"));
+}
+
 TEST_F(LaterChips, AnInstancesLoadLeavesAnothersTimingAlone) {
   run("anInstanceWorksAlone", chip("g80", {"mig.instances=1+1"}), 0);
   const json alone = kernels().back();

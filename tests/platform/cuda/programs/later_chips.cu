@@ -180,6 +180,17 @@ SCENARIO(clustersStartTogetherWithinAGpc) {
 }
 
 // An A100, as 3+2+2.
+SCENARIO(anArrayStaysWithItsInstance) {
+  const auto format = cudaCreateChannelDesc(32, 0, 0, 0, cudaChannelFormatKindFloat);
+  cudaArray_t arrays[2];
+  for (const int device : {0, 1}) {
+    OK(cudaSetDevice(device));
+    OK(cudaMallocArray(&arrays[device], &format, 16));
+  }
+  RETURNS(cudaErrorInvalidResourceHandle, cudaFreeArray(arrays[0]));
+  OK(cudaFreeArray(arrays[1]));
+}
+
 SCENARIO(instancesAreSeparateDevices) {
   int devices = 0;
   OK(cudaGetDeviceCount(&devices));
