@@ -93,7 +93,8 @@ void BarrierRules::report(const Step& step, const Event& barrier, const Event& o
         "divergent barrier",
         fmt::format("{}, waits for the block\n{} {}, at {}",
                     whoAndWhere(step, barrier.thread, barrier.pc),
-                    threadName(step.launch(), other.thread), deed, step.kernel.lineAt(other.pc))};
+                    threadName(step.launch().block, other.thread), deed,
+                    step.kernel.lineAt(other.pc))};
   });
 }
 

@@ -91,7 +91,8 @@ bool RaceRules::reportEarly(const Piece& piece, const InFlight::Use* rival) {
                     whoAndWhere(step_, step_.threadOf(piece.lane), access_.pc),
                     nameOf(access_.action), report::counted(piece.bytes, "byte", "bytes"),
                     around.describe(piece.address, piece.bytes),
-                    threadName(step_.launch(), operation.warp * step_.warp.lanes + rival->lane),
+                    threadName(step_.launch().block,
+                               operation.warp * step_.warp.lanes + rival->lane),
                     step_.kernel.lineAt(operation.pc), rival->writes ? "writing" : "reading",
                     operation.witnesses.empty()
                         ? "nothing has waited for that"
@@ -123,7 +124,7 @@ void RaceRules::report(const Piece& piece, const RaceDetector::Access& rival, co
                     whoAndWhere(step_, step_.threadOf(piece.lane), access_.pc),
                     nameOf(access_.action), report::counted(piece.bytes, "byte", "bytes"),
                     around.describe(piece.address, piece.bytes), nameOf(rival.action),
-                    threadName(step_.launch(), rival.warp * step_.warp.lanes + rival.lane),
+                    threadName(step_.launch().block, rival.warp * step_.warp.lanes + rival.lane),
                     step_.kernel.lineAt(rival.pc), reason)};
   });
 }

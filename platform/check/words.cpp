@@ -141,14 +141,13 @@ std::string nameOf(const isa::Dim3& index) {
   return fmt::format("({}, {}, {})", index.x, index.y, index.z);
 }
 
-std::string threadName(const isa::Launch& launch, unsigned thread) {
-  const isa::Dim3& size = launch.block;
+std::string threadName(const isa::Dim3& size, unsigned thread) {
   return "thread " + nameOf({thread % size.x, thread / size.x % size.y, thread / size.x / size.y});
 }
 
 std::string whoAndWhere(const Step& step, unsigned thread, isa::Pc pc) {
   return fmt::format("block {}, {}, at {}", nameOf(step.block().index),
-                     threadName(step.launch(), thread), step.kernel.lineAt(pc));
+                     threadName(step.launch().block, thread), step.kernel.lineAt(pc));
 }
 
 std::string numbered(std::string_view noun, std::uint64_t mask, unsigned first) {

@@ -41,8 +41,8 @@ struct Surroundings {
   const isa::Launch& launch;
 };
 
-std::string nameOf(const isa::Dim3& index);                          // "(1, 0, 0)"
-std::string threadName(const isa::Launch& launch, unsigned thread);  // "thread (1, 0, 0)"
+std::string nameOf(const isa::Dim3& index);                      // "(1, 0, 0)"
+std::string threadName(const isa::Dim3& size, unsigned thread);  // "thread (1, 0, 0)"
 // "block (1, 0, 0), thread (5, 0, 0), at sum.cu:12"
 std::string whoAndWhere(const Step& step, unsigned thread, isa::Pc pc);
 // "warp 3", "warps 0-2, 5". Bit 0 stands for `first`.

@@ -51,9 +51,8 @@ add_library(warploom_cudart SHARED
 target_include_directories(warploom_cudart PRIVATE
   ${PROJECT_SOURCE_DIR}/toolchain/cuda/include)
 target_link_libraries(warploom_cudart PRIVATE
-  warploom_check warploom_compiler warploom_host warploom_report warploom_toolchain warploom_tracing fmt::fmt)
-
-target_link_libraries(warploom_cudart PRIVATE Boost::headers warploom_rtl_sps warploom_warp)
+  warploom_check warploom_compiler warploom_host warploom_report warploom_toolchain warploom_tracing
+  fmt::fmt Boost::headers warploom_rtl_sps warploom_warp)
 
 # It stays loaded, since its exit handler must run.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -10,15 +10,6 @@ namespace {
 
 using Bytes = std::vector<std::uint8_t>;
 
-std::uint64_t volumeOf(Extent extent) {
-  return extent.width * extent.height * extent.depth;
-}
-
-Rows rowsOf(const Bytes& bytes, Extent extent) {
-  return {reinterpret_cast<std::uintptr_t>(bytes.data()), extent.width,
-          extent.width * extent.height};
-}
-
 // The part of an array that a copy touches: a box, of whose bytes it may leave some out at each
 // end.
 struct Region {
@@ -29,9 +20,6 @@ struct Region {
 };
 
 Region boxIn(const Array& array, const cudaPos& at, Extent extent) {
-  const auto fits = [](std::uint64_t start, std::uint64_t count, std::uint64_t size) {
-    return start <= size && count <= size - start;
-  };
   const WlTexture& texels = array.texels;
   if (!fits(at.x, extent.width, array.rowBytes()) || !fits(at.y, extent.height, texels.height) ||
       !fits(at.z, extent.depth, texels.depth)) {
@@ -40,7 +28,7 @@ Region boxIn(const Array& array, const cudaPos& at, Extent extent) {
          extent.width, extent.height, extent.depth, at.x, at.y, at.z, array.rowBytes(),
          texels.height, texels.depth);
   }
-  return {extent, at, 0, volumeOf(extent)};
+  return {extent, at, 0, extent.volume()};
 }
 
 Region runIn(const Array& array, const cudaPos& at, std::uint64_t bytes) {
@@ -67,7 +55,7 @@ class Bands {
 
   void move(Transfers& transfers, cudaMemcpyKind kind, OptionalStream stream) {
     const Extent all{image_.size()};
-    const Rows onHost = rowsOf(image_, all);
+    const Rows onHost = packedRows(image_.data(), all);
     const Rows onDevice{array_.texels.address + start_, all.width};
     const bool isUpload = kind == cudaMemcpyHostToDevice;
     transfers.copy(isUpload ? onDevice : onHost, isUpload ? onHost : onDevice, all, kind, stream);
@@ -80,7 +68,7 @@ class Bands {
     const bool reachesEnd = end == array_.texels.height;
     const bool isAligned =
         corner.y % array_.bandRows() == 0 && (reachesEnd || end % array_.bandRows() == 0);
-    return bytes == volumeOf(box) && box.width == array_.rowBytes() && isAligned &&
+    return bytes == box.volume() && box.width == array_.rowBytes() && isAligned &&
            (box.depth == 1 || box.height == array_.texels.height);
   }
 
@@ -129,14 +117,15 @@ cudaMemcpyKind linearKindOf(const ArrayCopy& copy) {
 template <class RegionIn>
 void perform(Transfers& transfers, const ArrayCopy& copy, Extent extent, RegionIn regionIn) {
   checkKind(copy);
-  if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return;
+  if (extent.isEmpty()) return;
   const auto bandsOf = [&](const CopyEnd& end) -> std::optional<Bands> {
     if (!end.array) return std::nullopt;
     return Bands(*end.array, regionIn(*end.array, end.at));
   };
   std::optional<Bands> to = bandsOf(copy.to);
   std::optional<Bands> from = bandsOf(copy.from);
-  Bytes packed(volumeOf(extent));
+  Bytes packed(extent.volume());
+  const Rows staged = packedRows(packed.data(), extent);
 
   if (from) {
     from->move(transfers, cudaMemcpyDeviceToHost, copy.stream);
@@ -144,8 +133,7 @@ void perform(Transfers& transfers, const ArrayCopy& copy, Extent extent, RegionI
       std::copy_n(piece, bytes, &packed[position]);
     });
   } else {
-    transfers.copy(rowsOf(packed, extent), copy.from.linear, extent, linearKindOf(copy),
-                   copy.stream);
+    transfers.copy(staged, copy.from.linear, extent, linearKindOf(copy), copy.stream);
   }
   if (to) {
     if (!to->areFilled()) to->move(transfers, cudaMemcpyDeviceToHost, copy.stream);
@@ -154,7 +142,7 @@ void perform(Transfers& transfers, const ArrayCopy& copy, Extent extent, RegionI
     });
     to->move(transfers, cudaMemcpyHostToDevice, copy.stream);
   } else {
-    transfers.copy(copy.to.linear, rowsOf(packed, extent), extent, linearKindOf(copy), copy.stream);
+    transfers.copy(copy.to.linear, staged, extent, linearKindOf(copy), copy.stream);
   }
 }
 

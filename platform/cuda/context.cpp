@@ -21,8 +21,7 @@ Context::Context(const Surroundings& around)
 
 Module& Context::moduleOf(const Symbol& symbol) {
   const Image& image = *symbol.image;
-  if (device.index() != 0 &&
-      (!image.managedVariables.empty() || !image.mirroredVariables.empty())) {
+  if (device.index() != 0 && image.hasManagedVariables()) {
     throw Error(cudaErrorNotSupported,
                 image.ptx().origin + " has __managed__ variables, which only device 0 can reach",
                 Reach::Run);

@@ -1,5 +1,6 @@
 #include "platform/cuda/fault_message.hpp"
 
+#include "platform/check/words.hpp"
 #include "platform/cuda/trap_message.hpp"
 #include "platform/report/names.hpp"
 #include "tlm/isa/cluster/addresses.hpp"
@@ -64,16 +65,20 @@ std::string describeKind(const WlFault& fault) {
 }
 
 std::string describeThread(const WlFault& fault, const isa::Dim3& block) {
-  return fmt::format("block ({}, {}, {}), thread ({}, {}, {})", fault.blockX, fault.blockY,
-                     fault.blockZ, fault.thread % block.x, fault.thread / block.x % block.y,
-                     fault.thread / block.x / block.y);
+  return fmt::format("block {}, {}", check::nameOf({fault.blockX, fault.blockY, fault.blockZ}),
+                     check::threadName(block, fault.thread));
+}
+
+std::optional<isa::Instruction> instructionAt(isa::Pc pc, const toolchain::Kernel& kernel) {
+  if (pc >= kernel.code.size()) return std::nullopt;
+  return isa::decode(std::span(kernel.code).subspan(pc));
 }
 
 std::string describeInstruction(isa::Pc pc, const LaunchSite& site) {
   const toolchain::Kernel& kernel = *site.kernel;
   std::string text = fmt::format("instruction {:#x}", pc * isa::kWordBytes);
   if (pc >= kernel.code.size()) return text;
-  if (const auto instruction = isa::decode(std::span(kernel.code).subspan(pc))) {
+  if (const auto instruction = instructionAt(pc, kernel)) {
     text += ": " + isa::disassemble(*instruction);
   }
   return text + fmt::format(" (line {} of {}){}", kernel.sourceLines.at(pc), *site.origin,
@@ -82,17 +87,16 @@ std::string describeInstruction(isa::Pc pc, const LaunchSite& site) {
 
 // The compiler makes no matrix instruction that is illegal in itself.
 std::string adviceOnMatrices(const WlFault& fault, const toolchain::Kernel& kernel) {
-  if (fault.kind != WL_FAULT_ILLEGAL_INSTRUCTION || fault.pc >= kernel.code.size()) return {};
-  const auto instruction = isa::decode(std::span(kernel.code).subspan(fault.pc));
+  if (fault.kind != WL_FAULT_ILLEGAL_INSTRUCTION) return {};
+  const auto instruction = instructionAt(fault.pc, kernel);
   if (!instruction || isa::unitOf(*instruction) != isa::Unit::Matrix) return {};
   return "\n  a matrix instruction needs all 32 threads of its warp, and a wgmma four whole warps";
 }
 
 // The alignment of these is not that of a type.
 std::string alignmentRule(const WlFault& fault, const toolchain::Kernel& kernel) {
-  if (fault.kind != WL_FAULT_MISALIGNED || fault.pc >= kernel.code.size()) return "";
-  switch (
-      isa::decode(std::span(kernel.code).subspan(fault.pc)).value_or(isa::Instruction{}).opcode) {
+  if (fault.kind != WL_FAULT_MISALIGNED) return "";
+  switch (instructionAt(fault.pc, kernel).value_or(isa::Instruction{}).opcode) {
     case isa::Opcode::Cpa: return "; both addresses of a cp.async are multiples of its size";
     case isa::Opcode::Bulk: return "; both addresses of a bulk copy are multiples of 16";
     case isa::Opcode::Tma:

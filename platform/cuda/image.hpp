@@ -28,6 +28,10 @@ class Image {
   // Throws if there is none to be had. Until then a program may run its other files' kernels.
   [[nodiscard]] const compiler::EmbeddedPtx& ptx() const;
 
+  [[nodiscard]] bool hasManagedVariables() const {
+    return !managedVariables.empty() || !mirroredVariables.empty();
+  }
+
   std::vector<ManagedVariable> managedVariables;
   // Those of clang's code, by name, with their Mirrors.
   std::map<std::string, void*> mirroredVariables;

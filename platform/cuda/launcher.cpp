@@ -107,8 +107,7 @@ void checkSharedLimit(const Config& config, const LoadedKernel& kernel, const La
   }
   fail(cudaErrorInvalidValue,
        "{}: a block needs {} bytes of shared memory, but limits.shared_bytes is {}; ask for more, "
-       "up "
-       "to {}, with cudaFuncAttributeMaxDynamicSharedMemorySize",
+       "up to {}, with cudaFuncAttributeMaxDynamicSharedMemorySize",
        titleOf(kernel), fixed + shape.dynamicSharedBytes, usualSharedBytes(config),
        mostSharedBytes(config));
 }

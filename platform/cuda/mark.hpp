@@ -22,18 +22,22 @@ constexpr std::size_t indexOf(Queue queue) {
   return static_cast<std::size_t>(queue);
 }
 
+// Those that every chip has channels for.
+inline constexpr std::size_t kUsualQueues = indexOf(Queue::FurtherCompute);
+
 // A point in the GPU's work: a fence in each queue. The default has always been reached.
 class Mark {
  public:
   WlFence& operator[](Queue queue) {
     const std::size_t index = indexOf(queue);
-    if (index < kUsual) return usual_[index];
-    if (index >= size()) further_.resize(index + 1 - kUsual);
-    return further_[index - kUsual];
+    if (index < kUsualQueues) return usual_[index];
+    if (index >= size()) further_.resize(index + 1 - kUsualQueues);
+    return further_[index - kUsualQueues];
   }
   WlFence operator[](Queue queue) const {
     const std::size_t index = indexOf(queue);
-    return index < kUsual ? usual_[index] : index < size() ? further_[index - kUsual] : 0;
+    if (index < kUsualQueues) return usual_[index];
+    return index < size() ? further_[index - kUsualQueues] : 0;
   }
 
   // The earliest mark that follows both.
@@ -54,11 +58,9 @@ class Mark {
   bool operator==(const Mark& other) const { return covers(other) && other.covers(*this); }
 
  private:
-  static constexpr std::size_t kUsual = indexOf(Queue::FurtherCompute);
+  [[nodiscard]] std::size_t size() const { return kUsualQueues + further_.size(); }
 
-  [[nodiscard]] std::size_t size() const { return kUsual + further_.size(); }
-
-  std::array<WlFence, kUsual> usual_{};
+  std::array<WlFence, kUsualQueues> usual_{};
   std::vector<WlFence> further_;
 };
 

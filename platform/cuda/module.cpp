@@ -33,7 +33,7 @@ Module::Module(const Image& image, const Config& config, Device& device, Memory&
       memory_(memory),
       ptx_(parse(image)),
       origin_(image.ptx().origin) {
-  const bool isManaged = !image.managedVariables.empty() || !image.mirroredVariables.empty();
+  const bool isManaged = image.hasManagedVariables();
   globals_ = allocate(Segment::Globals, isManaged ? Pool::RuntimeManaged : Pool::RuntimeVideo);
   constants_ = allocate(Segment::Constants, Pool::RuntimeVideo);
   initialise(Segment::Globals);
@@ -94,7 +94,7 @@ DeviceRange Module::allocate(Segment which, Pool pool) {
 
 void Module::shareManagedVariables(const Image& image) {
   for (const auto& [pointer, name] : image.managedVariables) {
-    *pointer = reinterpret_cast<void*>(variable(name).address);
+    *pointer = pointerTo(variable(name).address);
   }
   for (const auto& [name, mirror] : image.mirroredVariables) {
     const auto [address, bytes] = variable(name);

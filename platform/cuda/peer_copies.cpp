@@ -34,8 +34,8 @@ void Transfers::copyWithPeers(Rows to, Rows from, Extent extent, cudaStream_t st
     return copyOn(writer != nullptr ? *writer : *reader, to, from);
 
   static_cast<void>(reader->locate("source", from, extent));
-  std::vector<std::uint8_t> bytes(extent.width * extent.height * extent.depth);
-  const Rows staged{addressOf(bytes.data()), extent.width, extent.width * extent.height};
+  std::vector<std::uint8_t> bytes(extent.volume());
+  const Rows staged = packedRows(bytes.data(), extent);
   copyOn(*reader, staged, from);
   copyOn(*writer, to, staged);
 }

@@ -5,7 +5,6 @@
 namespace warploom::cuda {
 namespace {
 
-constexpr std::size_t kUsualQueues = indexOf(Queue::FurtherCompute);
 static_assert(kUsualQueues <= WL_CHANNELS);
 
 bool takesKernels(Queue queue) {

@@ -72,9 +72,8 @@ void Textures::update(const textureReference& settings, Reference& reference) {
                                : WlTexture{};
   if (reference.descriptor == 0 || bytesOf(wanted) == bytesOf(reference.written)) return;
   device_.finish();  // a kernel in any stream may still need the old one
-  transfers_.copy({reference.descriptor, sizeof wanted},
-                  {reinterpret_cast<std::uintptr_t>(&wanted), sizeof wanted}, {sizeof wanted},
-                  cudaMemcpyHostToDevice, std::nullopt);
+  transfers_.copy({reference.descriptor, sizeof wanted}, {addressOf(&wanted), sizeof wanted},
+                  {sizeof wanted}, cudaMemcpyHostToDevice, std::nullopt);
   reference.written = wanted;
 }
 

@@ -19,10 +19,6 @@ void checkSide(const char* role, std::uint64_t address, Place place, bool saidTo
   }
 }
 
-bool isEmpty(Extent extent) {
-  return extent.width == 0 || extent.height == 0 || extent.depth == 0;
-}
-
 // Rows are counted on through the layers.
 std::uint64_t offsetOf(Rows rows, Extent extent, std::uint64_t row) {
   return row / extent.height * rows.layerPitch + row % extent.height * rows.pitch;
@@ -49,7 +45,7 @@ void Transfers::copy(Rows to, Rows from, Extent extent, cudaMemcpyKind kind,
   if (kind < cudaMemcpyHostToHost || kind > cudaMemcpyDefault) {
     fail(cudaErrorInvalidMemcpyDirection, "{} is not a cudaMemcpyKind", static_cast<int>(kind));
   }
-  if (isEmpty(extent)) return;
+  if (extent.isEmpty()) return;
   if (peerWithVideoMemoryAt(to.address) != nullptr ||
       peerWithVideoMemoryAt(from.address) != nullptr)
     return copyWithPeers(to, from, extent, inStream);
@@ -94,7 +90,7 @@ void Transfers::copy(Rows to, Rows from, Extent extent, cudaMemcpyKind kind,
 void Transfers::fill(Rows to, std::uint8_t value, Extent extent, OptionalStream stream) {
   cudaStream_t const inStream = stream.value_or(nullptr);
   streams_.find(inStream);
-  if (isEmpty(extent)) return;
+  if (extent.isEmpty()) return;
   const Location target = locate("destination", to, extent);
   checkSide("destination", to.address, target.place, true);
   extent = joinRows(to, to, extent);

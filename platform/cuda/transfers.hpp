@@ -23,7 +23,20 @@ struct Extent {
   std::uint64_t width;  // bytes
   std::uint64_t height = 1;
   std::uint64_t depth = 1;
+
+  [[nodiscard]] bool isEmpty() const { return width == 0 || height == 0 || depth == 0; }
+  [[nodiscard]] std::uint64_t volume() const { return width * height * depth; }
 };
+
+// A box that lies in the host's memory without gaps.
+inline Rows packedRows(const void* start, Extent extent) {
+  return {addressOf(start), extent.width, extent.width * extent.height};
+}
+
+// Whether `length` from `start` stays within `limit`, however large they are.
+constexpr bool fits(std::uint64_t start, std::uint64_t length, std::uint64_t limit) {
+  return start <= limit && length <= limit - start;
+}
 
 // A call with no stream is the blocking form: it uses the null stream, and waits if the host's
 // memory is involved.

@@ -25,7 +25,7 @@ End inArray(cudaArray_const_t array, size_t x, size_t y) {
 }
 
 End inMemory(const void* memory, size_t pitch) {
-  return {std::nullopt, {}, {reinterpret_cast<std::uintptr_t>(memory), pitch}};
+  return {std::nullopt, {}, {addressOf(memory), pitch}};
 }
 
 cudaError_t run(const char* name, const End& to, const End& from, size_t bytes, cudaMemcpyKind kind,

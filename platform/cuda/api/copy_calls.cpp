@@ -37,9 +37,6 @@ cudaError_t copyToPeer(const char* name, void* to, int toDevice, const void* fro
 
 // The rows of a box in linear memory.
 Rows rowsOf(const cudaPitchedPtr& memory, const cudaPos& corner, const cudaExtent& extent) {
-  const auto fits = [](size_t start, size_t length, size_t limit) {
-    return length <= limit && start <= limit - length;
-  };
   if (!fits(corner.x, extent.width, memory.pitch)) {
     fail(cudaErrorInvalidPitchValue, "{} bytes from column {} run past the pitch of {}",
          extent.width, corner.x, memory.pitch);
@@ -105,7 +102,7 @@ DeviceRange rangeOf(Context& context, const void* standIn) {
 Rows partOf(Context& context, const void* standIn, size_t offset, size_t bytes, cudaMemcpyKind kind,
             cudaMemcpyKind withHost) {
   const DeviceRange variable = rangeOf(context, standIn);
-  if (offset > variable.bytes || bytes > variable.bytes - offset) {
+  if (!fits(offset, bytes, variable.bytes)) {
     fail(cudaErrorInvalidValue, "{} bytes at offset {} run past the end of a variable of {}", bytes,
          offset, variable.bytes);
   }

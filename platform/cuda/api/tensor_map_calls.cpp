@@ -22,7 +22,7 @@ CUresult refuse(const char* call, std::string_view reason,
 }
 
 bool isPlaceOfMap(const CUtensorMap* map) {
-  return map != nullptr && reinterpret_cast<std::uintptr_t>(map) % TensorMap::kAlignment == 0;
+  return map != nullptr && addressOf(map) % TensorMap::kAlignment == 0;
 }
 
 CUresult store(const char* call, const TensorMap& map, CUtensorMap* to) {
@@ -75,7 +75,7 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* tensorMap, CUtensorMapDataType tens
     return refuse(__func__, "interleaved layouts are not supported", CUDA_ERROR_NOT_SUPPORTED);
 
   TensorMap map{
-      .address = reinterpret_cast<std::uintptr_t>(globalAddress),
+      .address = addressOf(globalAddress),
       .rank = tensorRank,
       .format = static_cast<Format>(
           std::min<unsigned>(tensorDataType, static_cast<unsigned>(Format::Count))),
@@ -103,7 +103,7 @@ CUresult cuTensorMapReplaceAddress(CUtensorMap* tensorMap, void* globalAddress) 
   if (isPlaceOfMap(tensorMap)) std::memcpy(packed.data(), tensorMap, packed.size());
   std::optional<TensorMap> map = TensorMap::unpack(packed);
   if (!map) return refuse(__func__, "tensorMap is not from cuTensorMapEncodeTiled");
-  map->address = reinterpret_cast<std::uintptr_t>(globalAddress);
+  map->address = addressOf(globalAddress);
   return store(__func__, *map, tensorMap);
 }
 

@@ -11,7 +11,7 @@ using namespace warploom::cuda;
 namespace {
 
 Location locateTexels(const Context& context, const void* memory, std::uint64_t bytes) {
-  const Location location = context.memory.locate(reinterpret_cast<std::uintptr_t>(memory), bytes);
+  const Location location = context.memory.locate(addressOf(memory), bytes);
   if (location.place == Place::Pageable)
     fail(cudaErrorInvalidValue, "the GPU cannot reach the texels at {}", memory);
   return location;
@@ -60,7 +60,7 @@ void bind(Context& context, const textureReference* reference, const Textures::B
 
 // A texture starts at the aligned address before `memory`, and the program adds the difference.
 size_t misalignmentOf(const void* memory, size_t* offset) {
-  const size_t bytes = reinterpret_cast<std::uintptr_t>(memory) % kTextureAlignment;
+  const size_t bytes = addressOf(memory) % kTextureAlignment;
   if (offset != nullptr) *offset = bytes;
   if (offset == nullptr && bytes != 0) {
     fail(cudaErrorInvalidValue, "{} is not a multiple of {}, so the offset must not be null",
