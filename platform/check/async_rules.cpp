@@ -102,11 +102,10 @@ void AsyncRules::copyBulk(unsigned lane) {
       inFlight.start(step_, name, loads ? std::nullopt : std::optional(Group::BulkReads));
   const auto writing = loads ? nullptr : inFlight.start(step_, name, Group::Bulk);
 
-  Bounds(step_, {.writes = loads, .isFirstAddress = loads}, records_.atlas, records_.findings)
-      .admitRange(lane, {Shared, isa::offsetInBlock(copy.shared)},
-                  copy.map ? copy.map->rows() * copy.map->pitch() : copy.bytes);
-  const bool staysOnChip = copy.transfer == isa::Transfer::BetweenBlocks;
   const unsigned extent = copy.map ? copy.map->rows() * copy.map->pitch() : copy.bytes;
+  Bounds(step_, {.writes = loads, .isFirstAddress = loads}, records_.atlas, records_.findings)
+      .admitRange(lane, {Shared, isa::offsetInBlock(copy.shared)}, extent);
+  const bool staysOnChip = copy.transfer == isa::Transfer::BetweenBlocks;
   for (const unsigned rank : isa::BitsOf(copy.peers))
     records_.fillPeer(isa::addressInRank(rank, copy.shared), extent);
   if (staysOnChip && copy.landsHere) records_.shared.set(copy.shared, extent, State::Stored);

@@ -65,8 +65,8 @@ class Watchdog {
 
   std::vector<Running> running_;  // oldest first
   bool isInFrame_ = false;
-  const KernelView anyShader_{
-      toolchain::Kernel{}};  // an examination needs no notes on a shader's code
+  // An examination needs no notes on a shader's code.
+  const KernelView anyShader_{toolchain::Kernel{}};
   std::uint64_t workSerial_ = 0;
   unsigned copies_ = 0;
   Cycle copiedUntil_ = 0;     // in fast mode a copy reports its end ahead of time

@@ -31,8 +31,8 @@ struct Surroundings {
   [[nodiscard]] Region whole(isa::OperandKind space) const;
   [[nodiscard]] std::optional<std::uint64_t> pointerAmongArguments(unsigned offset) const;
 
-  // "shared 0x58: byte 40 of the shared variable tile (1024 bytes)", or how far outside `region` it
-  // is. By default that is the nearest.
+  // "shared 0x58: offset 40 of the shared variable tile (1024 bytes)", or how far outside `region`
+  // it is. By default that is the nearest.
   [[nodiscard]] std::string describe(Address address, unsigned bytes,
                                      std::optional<Region> region = std::nullopt) const;
 
