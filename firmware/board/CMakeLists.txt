@@ -26,8 +26,10 @@ endforeach()
 
 get_target_property(driver_sources warploom_driver SOURCES)
 list(TRANSFORM driver_sources PREPEND ${PROJECT_SOURCE_DIR}/firmware/)
+# The library is installed, so it must not say where it was built.
 warploom_firmware_objects(objects ${CMAKE_CURRENT_BINARY_DIR}/objects
-  SOURCES c_library.c gpu.c interrupts.c pci.c timer.c traps.c ${driver_sources})
+  SOURCES c_library.c gpu.c interrupts.c pci.c timer.c traps.c ${driver_sources}
+  OPTIONS -ffile-prefix-map=${PROJECT_SOURCE_DIR}/= -ffile-prefix-map=${CMAKE_CURRENT_BINARY_DIR}=.)
 add_custom_command(OUTPUT ${kit}/libboard.a
   COMMAND ${CMAKE_COMMAND} -E rm -f ${kit}/libboard.a
   COMMAND ${WARPLOOM_RISCV_AR} rcsD ${kit}/libboard.a ${objects}
