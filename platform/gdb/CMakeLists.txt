@@ -14,8 +14,8 @@ warploom_library(gdb_protocol
 
 warploom_library(gdb
   SOURCES connection.cpp monitor.cpp server.cpp
-  PRIVATE warploom_gdb_protocol warploom_gpu warploom_simulation warploom_spa Boost::headers fmt::fmt
-    Threads::Threads)
+  PRIVATE warploom_gdb_protocol warploom_gpu warploom_simulation warploom_spa Boost::headers
+    fmt::fmt Threads::Threads)
 
 # They wait on a person, and are slow to compile with optimisation.
 set_source_files_properties(connection.cpp monitor.cpp server.cpp PROPERTIES COMPILE_OPTIONS -O0)
