@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
 #include <optional>
 #include <string>
@@ -39,10 +40,11 @@ struct Draft {
   fs::path path;
 };
 
-bool wrote(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+bool wrote(const fs::path& path, const std::function<void(std::ostream&)>& write,
+           std::ios::openmode mode = std::ios::trunc) {
   std::ofstream stream;
   stream.imbue(std::locale::classic());  // the user's program may have chosen another
-  stream.open(path, std::ios::binary);
+  stream.open(path, std::ios::binary | mode);
   if (!stream) return false;
   write(stream);
   stream.close();
@@ -57,23 +59,28 @@ void cannotWrite(const fs::path& path, int error) {
 
 void checkWritable(const fs::path& path) {
   if (std::error_code absent; fs::is_directory(path, absent)) cannotWrite(path, EISDIR);
-  if (const std::optional<fs::path> file = replaceableAt(path)) {
-    const Draft draft(*file);
-    // A full disk may still have room for an empty file.
-    if (!wrote(draft.path, [](std::ostream& out) { out << '\n'; })) cannotWrite(path, errno);
-  } else if (access(path.c_str(), W_OK) != 0) {
-    cannotWrite(path, errno);
-  }
+  const std::optional<fs::path> file = replaceableAt(path);
+  // A draft alone would not show that the file is another user's, in a folder such as /tmp.
+  if (access(path.c_str(), W_OK) != 0 && (errno != ENOENT || !file)) cannotWrite(path, errno);
+  if (!file) return;
+  const Draft draft(*file);
+  // A full disk may still have room for an empty file.
+  if (!wrote(draft.path, [](std::ostream& out) { out << '\n'; })) cannotWrite(path, errno);
 }
 
 void writeWhole(const fs::path& path, const std::function<void(std::ostream&)>& write) {
-  if (const std::optional<fs::path> file = replaceableAt(path)) {
-    const Draft draft(*file);
-    if (!wrote(draft.path, write) || std::rename(draft.path.c_str(), file->c_str()) != 0)
-      cannotWrite(path, errno);
-  } else if (!wrote(path, write)) {
-    cannotWrite(path, errno);
+  const std::optional<fs::path> file = replaceableAt(path);
+  if (!file) {
+    // /dev/stdout may lead to a log, which must keep what it holds.
+    if (!wrote(path, write, std::ios::app)) cannotWrite(path, errno);
+    return;
   }
+  const Draft draft(*file);
+  if (!wrote(draft.path, write)) cannotWrite(path, errno);
+  std::error_code ignored;
+  if (const fs::file_status previous = fs::status(*file, ignored); fs::exists(previous))
+    fs::permissions(draft.path, previous.permissions() & fs::perms::all, ignored);
+  if (std::rename(draft.path.c_str(), file->c_str()) != 0) cannotWrite(path, errno);
 }
 
 void writeWhole(const fs::path& path, std::string_view contents) {
@@ -86,8 +93,11 @@ Replacement::Replacement(fs::path path) : path_(std::move(path)), file_(path_), 
   file_ = *file;
   // The program may change its directory before the end.
   previous_ = fs::absolute(file_).replace_filename('.' + file_.filename().string() + ".previous");
-  if (std::rename(file_.c_str(), previous_.c_str()) != 0 && errno != ENOENT)
-    cannotWrite(path_, errno);
+  // One that waits there already has outlived a crash, whose remains must not take its place.
+  const bool isWaiting = access(previous_.c_str(), F_OK) == 0;
+  const int result =
+      isWaiting ? unlink(file_.c_str()) : std::rename(file_.c_str(), previous_.c_str());
+  if (result != 0 && errno != ENOENT) cannotWrite(path_, errno);
 }
 
 Replacement::~Replacement() {
@@ -100,11 +110,10 @@ void Replacement::keep() {
 
 void Replacement::fail(int error) {
   if (previous_.empty()) cannotWrite(path_, error);
-  const fs::path written = fs::path(previous_).replace_filename(file_.filename());
+  const fs::path written = absoluteFile();
   const fs::path partial =
       fs::path(written).replace_extension(".partial" + file_.extension().string());
   const bool isSaved = std::rename(written.c_str(), partial.c_str()) == 0;
-  if (!isSaved) unlink(written.c_str());
   restore();
   if (!isSaved) cannotWrite(path_, error);
   throw std::system_error(
@@ -114,8 +123,14 @@ void Replacement::fail(int error) {
 
 void Replacement::restore() {
   if (previous_.empty()) return;
-  const fs::path previous = std::exchange(previous_, {});
-  std::rename(previous.c_str(), fs::path(previous).replace_filename(file_.filename()).c_str());
+  const fs::path written = absoluteFile();
+  // With nothing to come back, half a file must still not pass for a whole one.
+  if (std::rename(previous_.c_str(), written.c_str()) != 0) unlink(written.c_str());
+  previous_.clear();
+}
+
+fs::path Replacement::absoluteFile() const {
+  return previous_.parent_path() / file_.filename();
 }
 
 }  // namespace warploom::io

@@ -14,13 +14,13 @@ namespace warploom::io {
 // Finds out now what writing would find out after a long run. It leaves nothing behind.
 void checkWritable(const std::filesystem::path& path);
 
-// Writes beside the path, then renames.
+// Writes beside the path, then renames. The previous file's permissions stay.
 void writeWhole(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 void writeWhole(const std::filesystem::path& path, std::string_view contents);
 
 // For a file that is written under its own name, to be watched as it grows or because another
-// program writes it. The previous file waits under a hidden name, and comes back unless the new
-// one is kept.
+// program writes it. The previous file waits under a hidden name. Unless the new one is kept, it
+// goes, and the previous one comes back.
 class Replacement {
  public:
   explicit Replacement(std::filesystem::path path);
@@ -38,6 +38,7 @@ class Replacement {
 
  private:
   void restore();
+  [[nodiscard]] std::filesystem::path absoluteFile() const;
 
   std::filesystem::path path_;
   std::filesystem::path file_;

@@ -1,5 +1,7 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -110,6 +112,40 @@ TEST_F(Files, ComeBackUnlessTheirReplacementIsKept) {
   }
   EXPECT_EQ(readFile(at("a.vcd")), "fourth");
   EXPECT_THAT(names(), UnorderedElementsAre("a.vcd", "a.partial.vcd"));
+}
+
+TEST_F(Files, ThatAreDroppedLeaveNothingIfNoneCameBefore) {
+  {
+    const Replacement dropped(at("a.vcd"));
+    folder.write("a.vcd", "hal");
+  }
+  EXPECT_THAT(names(), testing::IsEmpty());
+}
+
+TEST_F(Files, ThatOutlivedACrashOutliveTheNextFailureToo) {
+  folder.write(".a.vcd.previous", "whole");
+  folder.write("a.vcd", "hal");
+  {
+    const Replacement dropped(at("a.vcd"));
+  }
+  EXPECT_EQ(readFile(at("a.vcd")), "whole");
+  EXPECT_THAT(names(), UnorderedElementsAre("a.vcd"));
+}
+
+TEST_F(Files, ThatWerePrivateStaySo) {
+  constexpr fs::perms kPrivate = fs::perms::owner_read | fs::perms::owner_write;
+  folder.write("a", "before");
+  fs::permissions(at("a"), kPrivate);
+  writeWhole(at("a"), "after");
+  EXPECT_EQ(fs::status(at("a")).permissions(), kPrivate);
+}
+
+TEST_F(Files, ThatAreOpenAsAStreamKeepWhatTheyHold) {
+  folder.write("log", "before, ");
+  const int stream = open(at("log").c_str(), O_WRONLY | O_APPEND);
+  writeWhole("/proc/self/fd/" + std::to_string(stream), "after");
+  close(stream);
+  EXPECT_EQ(readFile(at("log")), "before, after");
 }
 
 }  // namespace
