@@ -17,17 +17,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Ctrl-C ends the tool alone, so that we live to remove the temporary files.
-class SurviveInterrupt {
+// While it lives, a signal whose action was `from` has the action `to`.
+class SignalSwap {
  public:
-  SurviveInterrupt() : previous_(std::signal(SIGINT, [](int) {})) {}
-  ~SurviveInterrupt() { std::signal(SIGINT, previous_); }
-  SurviveInterrupt(const SurviveInterrupt&) = delete;
-  SurviveInterrupt& operator=(const SurviveInterrupt&) = delete;
+  using Handler = void (*)(int);
+
+  SignalSwap(int signal, Handler from, Handler to) : signal_(signal) {
+    sigaction(signal, nullptr, &previous_);
+    if (previous_.sa_handler == from) std::signal(signal, to);
+  }
+  ~SignalSwap() { sigaction(signal_, &previous_, nullptr); }
+  SignalSwap(const SignalSwap&) = delete;
+  SignalSwap& operator=(const SignalSwap&) = delete;
 
  private:
-  void (*previous_)(int);
+  int signal_;
+  struct sigaction previous_{};
 };
+
+// Ctrl-C ends the tool alone, so that we live to remove the temporary files.
+SignalSwap surviveInterrupt() {
+  return {SIGINT, SIG_DFL, [](int) {}};
+}
+
+// Whoever started us may have ignored SIGCHLD, and the tool's status would then be lost.
+SignalSwap keepStatuses() {
+  return {SIGCHLD, SIG_IGN, SIG_DFL};
+}
 
 Error absence(const Tool& tool) {
   return Error{tool.command + (" is not on the PATH" + installAdvice(tool.packages))};
@@ -64,7 +80,8 @@ int start(const Tool& tool, std::initializer_list<Arguments> lists,
 // Whether it succeeded. A signal throws.
 bool await(pid_t child, const std::string& failure) {
   int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
+    throw Error(failure + ": " + std::strerror(errno));
   if (WIFSIGNALED(status)) throw Error(failure + ": " + strsignal(WTERMSIG(status)));
   return WEXITSTATUS(status) == 0;
 }
@@ -103,13 +120,15 @@ void requireTool(const Tool& tool) {
 }
 
 void runTool(const Tool& tool, std::initializer_list<Arguments> lists, const std::string& failure) {
-  const SurviveInterrupt survive;
+  const SignalSwap interrupts = surviveInterrupt();
+  const SignalSwap statuses = keepStatuses();
   pid_t child = 0;
   if (const int error = start(tool, lists, nullptr, child)) throw failureToStart(tool, error);
   if (!await(child, failure)) throw Error(failure);
 }
 
 std::string outputOf(const Tool& tool, const Arguments& arguments, const fs::path& folder) {
+  const SignalSwap statuses = keepStatuses();
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw failureToStart(tool, errno);
   posix_spawn_file_actions_t actions;

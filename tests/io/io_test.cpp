@@ -9,6 +9,7 @@
 #include "io/numbers.hpp"
 #include "io/output_file.hpp"
 #include "io/toml.hpp"
+#include "io/tool.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 namespace warploom::io {
@@ -60,6 +61,13 @@ TEST(Toml, LimitsKeysButNotTheDotsInTextsAndNumbers) {
   EXPECT_EQ(parseToml(fine, "t").at_path(key).value_or(0.0), 1.5);
   EXPECT_THAT([&] { parseToml(fine + "[z." + key + "]", "t"); },
               throwsWith<Error>("t:8: a key has at most 16 parts"));
+}
+
+TEST(Tools, FailEvenIfTheSignalOfTheirEndIsIgnored) {
+  const auto usual = std::signal(SIGCHLD, SIG_IGN);
+  EXPECT_THAT([] { runTool({"false"}, {}, "it failed"); }, throwsWith<Error>("it failed"));
+  EXPECT_EQ(outputOf({"echo"}, {"fine"}), "fine");
+  EXPECT_EQ(std::signal(SIGCHLD, usual), SIG_IGN);
 }
 
 TEST_F(Files, AreReadUpToTheirLimit) {
