@@ -52,7 +52,8 @@ Json seriesOf(const std::vector<profile::Sample>& samples, const Config& config)
         std::round(report::nanosecondsOf(samples[i].cycle - samples.front().cycle, config)));
     for (const report::CounterInfo& cause : report::issueSlotCauses())
       add(cause.name, report::slotShare(cause.counter, part, config));
-    add("warps", report::slotShare(ResidentWarpCycles, part, config) / config.sm.warps);
+    const double warpSlots = static_cast<double>(part.cycles) * config.smCount() * config.sm.warps;
+    add("warps", part.counters[ResidentWarpCycles] / warpSlots);
     add("dramRead", part.counters[DramReadBytes] / ns);
     add("dramWrite", part.counters[DramWriteBytes] / ns);
     add("dramCpu", part.counters[DramCpuBytes] / ns);

@@ -16,21 +16,21 @@ constexpr Counter kWorkingCycles[] = {CyclesIssuing,     CyclesSpBusy,        Cy
 
 std::vector<StageLoad> stagesOf(const FrameRecord& frame, const Config& config) {
   const Counters& c = frame.activity.counters;
-  const double cycles = frame.activity.cycles;
+  const double slotsPerSm = static_cast<double>(frame.activity.cycles) * config.sm.schedulers;
   const double ns = nanosecondsOf(frame.activity.cycles, config);
   const double coreCycles = ns * config.clock.coreMhz / 1e3;
   const double rops = config.memory.partitions;
   const auto share = [](double work, double capacity) { return ratio(work, capacity).value_or(0); };
   return {{Stage::Assembler, "assembler", "input assembler", share(c[AssemblerCycles], coreCycles)},
           {Stage::VertexShading, "vertex_shading", "vertex shading",
-           share(frame.shading.vertex, cycles * vertexSmsOf(config))},
+           share(frame.shading.vertex, slotsPerSm * vertexSmsOf(config))},
           {Stage::Setup, "setup", "setup", share(c[SetupCycles], coreCycles)},
           {Stage::Binner, "binner", "binner", share(c[BinnerCycles], coreCycles)},
           {Stage::Rasteriser, "rasteriser", "rasteriser", share(c[RasterCycles], coreCycles)},
           {Stage::DepthTest, "rop_depth", "ROPs' early tests",
            share(c[DepthCycles], coreCycles * rops)},
           {Stage::PixelShading, "pixel_shading", "pixel shading",
-           share(frame.shading.pixel, cycles * pixelSmsOf(config))},
+           share(frame.shading.pixel, slotsPerSm * pixelSmsOf(config))},
           {Stage::TextureUnits, "texture_units", "texture units",
            share(c[TexturePasses], coreCycles * config.spa.tpcs * config.texture.quads)},
           {Stage::Colour, "rop_colour", "ROPs' writes", share(c[ColourCycles], coreCycles * rops)},

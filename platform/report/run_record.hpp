@@ -25,7 +25,7 @@ struct FrameKind {
   auto operator<=>(const FrameKind&) const = default;
 };
 
-// Shader cycles in which an SM issued or its units were full, summed over the SMs.
+// Shader cycles in which a scheduler issued or its units were full, summed over the schedulers.
 struct ShadingCycles {
   double vertex = 0;  // and geometry
   double pixel = 0;
