@@ -1,17 +1,13 @@
 #pragma once
 
+#include "platform/cli/commands.hpp"
 #include "platform/report/run_options.hpp"
 
 namespace warploom::cli {
 
-// A file, and what messages call its user.
-struct Use {
-  const char* user = "";
-  std::filesystem::path path{};
-};
-
 // Throws unless each of the options' outputs and a `further` one can be written, and is neither
-// another output nor the input.
-void checkOutputs(const report::RunOptions& options, const Use& input, const Use& further = {});
+// another output, nor the input, nor one of the chip's files.
+void checkOutputs(const report::RunOptions& options, const GpuChoice& chip,
+                  const report::FileUse& input, const report::FileUse& further = {});
 
 }  // namespace warploom::cli

@@ -69,7 +69,7 @@ Ending runPart(const char* name, std::vector<std::string> arguments, const GpuCh
 Ending runProgram(const RunRequest& request) {
   report::RunOptions options = optionsOf(request);
   const fs::path program = findProgram(request.program);
-  checkOutputs(options, {"the program", program});
+  checkOutputs(options, request.chip, {"the program", program});
   refuseIfUnfit(program);
 
   const io::TemporaryDirectory scratch;
@@ -95,13 +95,13 @@ Ending runProgram(const RunRequest& request) {
 
 Ending bootFirmware(const RunRequest& request, const boot::BootOptions& boot) {
   report::RunOptions options = optionsOf(request);
-  checkOutputs(options, {"the program", boot.firmware}, {"--log", boot.log == "-" ? "" : boot.log});
+  checkOutputs(options, request.chip, {"the program", boot.firmware}, {"--log", boot.log == "-" ? "" : boot.log});
   return runPart("lib/warploom-boot", boot.toArguments(), request.chip, options);
 }
 
 Ending renderScene(const RunRequest& request, const render::RenderOptions& render) {
   report::RunOptions options = optionsOf(request);
-  checkOutputs(options, {"the scene", render.scene}, {"-o", render.output});
+  checkOutputs(options, request.chip, {"the scene", render.scene}, {"-o", render.output});
   return runPart("lib/warploom-render", render.toArguments(), request.chip, options);
 }
 

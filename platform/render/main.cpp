@@ -35,13 +35,7 @@ int listFiles(const RenderOptions& options) {
 
 void protectInputs(const scene::Scene& scene, const RenderOptions& options,
                    const report::RunOptions& run) {
-  const std::pair<const char*, std::filesystem::path> outputs[] = {
-      {"-o", options.output},
-      {"--stats", run.statistics},
-      {"--report", run.report},
-      {"--vcd", run.traces.vcd},
-      {"--timeline", run.traces.timeline}};
-  for (const auto& [option, output] : outputs) {
+  for (const auto& [option, output] : report::outputsOf(run, {"-o", options.output})) {
     for (const std::filesystem::path& file : scene.files) {
       if (std::error_code absent; !std::filesystem::equivalent(file, output, absent)) continue;
       throw std::runtime_error(

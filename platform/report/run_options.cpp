@@ -38,6 +38,16 @@ const char* nameOf(Mode mode) {
   return mode == Mode::Timed ? "timed" : "fast";
 }
 
+std::vector<FileUse> outputsOf(const RunOptions& options, const FileUse& further) {
+  std::vector<FileUse> outputs{{"--stats", options.statistics},
+                               {"--report", options.report},
+                               {"--vcd", options.traces.vcd},
+                               {"--timeline", options.traces.timeline},
+                               further};
+  std::erase_if(outputs, [](const FileUse& output) { return output.path.empty(); });
+  return outputs;
+}
+
 SpChoice chooseSps(const std::string& argument, const Config& config, Mode mode) {
   SpChoice choice{parseRtlSms(argument, config, mode), variable(kRtlFolder)};
   if (!choice.rtlSms.empty() && isDivided(config))

@@ -14,6 +14,12 @@
 
 namespace warploom::report {
 
+// A file, and what messages call its user.
+struct FileUse {
+  const char* user = "";
+  std::filesystem::path path{};
+};
+
 struct RunOptions {
   Config config;
   Mode mode = Mode::Timed;
@@ -35,6 +41,9 @@ struct RunOptions {
 };
 
 const char* nameOf(Mode mode);
+
+// The files that the options ask for, and a `further` one unless its path is empty.
+std::vector<FileUse> outputsOf(const RunOptions& options, const FileUse& further);
 
 // The SMs that the argument of --sp names, and the RTL that WARPLOOM_RTL_DIR does. Throws
 // ConfigError.

@@ -199,6 +199,11 @@ TEST_F(TraceFiles, BadOptionsAreRefusedBeforeAnythingRuns) {
   }
   folder.write("mine.cu", "int main() {}");
   expectRefusal({"run", "--vcd", "mine.cu", "mine.cu"}, {"--vcd and the program"});
+  folder.write("chip.toml", "base = 'g80'");
+  expectRefusal({"run", "--gpu", "chip.toml", "--stats", "chip.toml", "mine.cu"},
+                {"--stats and --gpu"});
+  folder.write("w.filters", "");
+  expectRefusal({"run", "--vcd", "w.vcd", "mine.cu"}, {"w.filters", "Not a directory"});
   EXPECT_FALSE(std::filesystem::exists(folder.path() / "w.vcd"));
 }
 
