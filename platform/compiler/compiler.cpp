@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 
 #include "io/input_file.hpp"
 #include "io/output_file.hpp"
@@ -29,6 +30,14 @@ constexpr const char* kVersion = "warploom cc " WARPLOOM_VERSION
 
 path renamed(const path& source, const char* extension) {
   return source.filename().replace_extension(extension);
+}
+
+// A tool that fails removes its output. This way the previous one stays.
+void replaceWith(const path& output, const std::function<void(const path&)>& make) {
+  if (output == "-") return make(output);  // standard output
+  io::Replacement replacement(output);
+  make(replacement.file());
+  replacement.keep();
 }
 
 class Build {
@@ -74,9 +83,7 @@ class Build {
       case Product::Image: compileImage(source); break;
       case Product::Object: {
         const path object = outputOr(renamed(source.text, ".o"));
-        io::Replacement replacement(object);
-        compileObject(source, replacement.file(), object);
-        replacement.keep();
+        replaceWith(object, [&](const path& file) { compileObject(source, file, object); });
         break;
       }
       default: preprocess(source);
@@ -110,14 +117,18 @@ class Build {
     if (options_.product == Product::Dependencies) {
       const path target = options_.outputFolder / renamed(source.text, ".o");
       compiler.runHostPass(dependencyFlags(target, output));
-    } else if (options_.product == Product::HostSource) {
-      const path name = path(source.text).filename() += ".cpp.ii";
-      compiler.runHostPass({"-E", "-o", asArgument(outputOr(name))});
-    } else if (source.kind == InputKind::Cuda) {
-      compiler.runDevicePass({"-E", "-o", asArgument(output)});
-    } else {
-      compiler.runHostPass({"-E", "-o", asArgument(output)});
+      return;
     }
+    const bool isHostSource = options_.product == Product::HostSource;
+    const path hostSource = path(source.text).filename() += ".cpp.ii";
+    replaceWith(isHostSource ? outputOr(hostSource) : output, [&](const path& file) {
+      const Arguments action{"-E", "-o", asArgument(file)};
+      if (source.kind == InputKind::Cuda && !isHostSource) {
+        compiler.runDevicePass(action);
+      } else {
+        compiler.runHostPass(action);
+      }
+    });
   }
 
   // The arguments count where no flag says otherwise.
@@ -191,11 +202,11 @@ class Build {
     const Arguments ending = options_.hostCompiler.empty()
                                  ? splitWords("-Qunused-arguments " WARPLOOM_SANITIZER_FLAGS)
                                  : Arguments{"-lstdc++", "-lm"};
-    io::Replacement replacement(output);
-    runHostCompiler(options_.hostCompiler,
-                    {options_.host, inputs, ending, {"-o", asArgument(replacement.file())}},
-                    "could not link " + output.string());
-    replacement.keep();
+    replaceWith(output, [&](const path& file) {
+      runHostCompiler(options_.hostCompiler,
+                      {options_.host, inputs, ending, {"-o", asArgument(file)}},
+                      "could not link " + output.string());
+    });
   }
 
   void archive() const {
@@ -210,8 +221,10 @@ class Build {
   // Each object registers its own device code, so nothing is left for this one to hold.
   void linkDeviceCode() const {
     const path output = outputOr("a_dlink.o");
-    runClang({{"-x", "c", "-c", "/dev/null", "-o", asArgument(output)}},
-             "could not make " + output.string());
+    replaceWith(output, [&](const path& file) {
+      runClang({{"-x", "c", "-c", "/dev/null", "-o", asArgument(file)}},
+               "could not make " + output.string());
+    });
   }
 
   const Options options_;

@@ -54,7 +54,10 @@ Arguments withOptionFiles(std::span<const std::string> arguments, unsigned depth
     }
     if (name == *word && word + 1 == arguments.end()) throw Error(name + " needs a value: FILE");
     const std::string file = name == *word ? *++word : word->substr(name.size() + 1);
-    if (depth == kDeepest) throw Error("the options in " + file + " include themselves");
+    if (depth == kDeepest) {
+      throw Error("the options in " + file + " include themselves, or nest over " +
+                  std::to_string(kDeepest) + " deep");
+    }
     const Arguments inner =
         withOptionFiles(splitWords(io::readText(file, 16 * io::kMiB)), depth + 1);
     words.insert(words.end(), inner.begin(), inner.end());
