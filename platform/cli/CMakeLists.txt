@@ -1,5 +1,6 @@
 add_executable(warploom
   child_process.cpp
+  chip.cpp
   command_line.cpp
   completion.cpp
   disasm.cpp

@@ -18,7 +18,7 @@ namespace warploom::cli {
 struct GpuChoice {
   std::string gpu = "g80";
   std::vector<std::string> settings;
-  std::vector<std::string> policyFiles{};  // sources, or libraries from compilePolicy
+  std::vector<std::string> policyFiles{};  // sources, or libraries compiled from them
 };
 
 struct RunRequest {
@@ -40,10 +40,6 @@ struct RunRequest {
 Config loadChip(const GpuChoice& chip);
 // With built-in policies in place of added ones, for another process to compile code for.
 Config loadChipForCode(const GpuChoice& chip);
-// Leaves a library in `folder` that --policy takes without compiling. Its name, which is returned
-// as an absolute path, changes whenever its contents do. `source` may be such a library already.
-std::filesystem::path compilePolicy(const std::filesystem::path& source,
-                                    const std::filesystem::path& folder);
 
 struct Diagnosis {
   std::string text;

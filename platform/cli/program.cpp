@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "io/tool.hpp"
+#include "platform/compiler/clang.hpp"
 #include "platform/compiler/compiler.hpp"
 
 namespace warploom::cli {
@@ -11,9 +12,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A leading dash would make the name a flag.
-fs::path asOperand(const fs::path& file) {
-  return file.string().starts_with('-') ? "." / file : file;
+fs::path build(const fs::path& source, fs::path output, const Config& chip,
+               const std::vector<std::string>& flags) {
+  std::vector<std::string> arguments = architectureFlagsFor(chip);
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  arguments.insert(arguments.end(), {compiler::asOperand(source), "-o", output});
+  compiler::compile(arguments);
+  return output;
 }
 
 }  // namespace
@@ -41,19 +46,11 @@ std::vector<std::string> architectureFlagsFor(const Config& chip) {
 }
 
 fs::path buildExecutable(const fs::path& source, const fs::path& folder, const Config& chip) {
-  fs::path executable = folder / source.stem();
-  std::vector<std::string> arguments = architectureFlagsFor(chip);
-  arguments.insert(arguments.end(), {asOperand(source), "-o", executable});
-  compiler::compile(arguments);
-  return executable;
+  return build(source, folder / source.stem(), chip, {});
 }
 
 fs::path buildObject(const fs::path& source, const fs::path& folder, const Config& chip) {
-  fs::path object = folder / "kernels.o";
-  std::vector<std::string> arguments = architectureFlagsFor(chip);
-  arguments.insert(arguments.end(), {"-c", asOperand(source), "-o", object});
-  compiler::compile(arguments);
-  return object;
+  return build(source, folder / "kernels.o", chip, {"-c"});
 }
 
 }  // namespace warploom::cli

@@ -9,6 +9,7 @@
 #include "platform/cli/outputs.hpp"
 #include "platform/cli/program.hpp"
 #include "platform/compiler/compiler.hpp"
+#include "platform/policies/files.hpp"
 #include "platform/report/run_options.hpp"
 
 namespace warploom::cli {
@@ -48,7 +49,7 @@ report::RunOptions optionsOf(const RunRequest& request) {
 // The model runs in another process, which must load the policies too.
 void handOverPolicies(const GpuChoice& chip, const fs::path& folder, report::RunOptions& options) {
   for (const std::string& file : chip.policyFiles)
-    options.policyLibraries.push_back(compilePolicy(file, folder));
+    options.policyLibraries.push_back(policies::saveLibrary(file, folder));
 }
 
 // One of our own executables that hold the model. Either may draw.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <optional>
 #include <sstream>
 #include <system_error>
 
@@ -12,6 +13,7 @@
 #include "platform/cli/nvidia_software.hpp"
 #include "platform/cli/program.hpp"
 #include "platform/compiler/words.hpp"
+#include "platform/policies/files.hpp"
 #include "platform/report/run_options.hpp"
 #include "platform/sweep/processes.hpp"
 #include "platform/sweep/run_task.hpp"
@@ -153,7 +155,7 @@ Ending sweepPrograms(const SweepRequest& request) {
   const Words sources = study.policies;
   std::optional<io::TemporaryDirectory> libraries;
   if (!sources.empty()) libraries.emplace();
-  for (std::string& policy : study.policies) policy = compilePolicy(policy, libraries->path());
+  for (std::string& policy : study.policies) policy = policies::saveLibrary(policy, libraries->path());
   const auto load = [&](const std::string& gpu, const Words& settings) {
     return loadChip({gpu, settings, sources});
   };

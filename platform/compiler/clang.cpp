@@ -29,6 +29,10 @@ std::string asArgument(const std::filesystem::path& file) {
   return file.string().starts_with('@') ? "." / file : file;
 }
 
+std::string asOperand(const std::filesystem::path& file) {
+  return asArgument(file.string().starts_with('-') ? "." / file : file);
+}
+
 std::string openMpLibrary() {
   if (access(kOpenMp, R_OK) != 0) {
     throw Error(kOpenMp + (" is missing" + io::installAdvice(kOpenMpPackage)));

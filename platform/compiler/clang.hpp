@@ -17,6 +17,8 @@ void runHostCompiler(const std::string& compiler, std::initializer_list<Argument
 
 // A compiler would take a leading @ to name a file of further arguments.
 std::string asArgument(const std::filesystem::path& file);
+// The same for what is certainly a file, whose leading dash would make it a flag.
+std::string asOperand(const std::filesystem::path& file);
 
 inline constexpr const char* kOpenMpPackage = "libomp-19-dev";
 // Throws Error if it is not installed.

@@ -8,6 +8,7 @@
 #include "io/output_file.hpp"
 #include "io/temporary_directory.hpp"
 #include "io/tool.hpp"
+#include "platform/compiler/clang.hpp"
 #include "platform/compiler/compiler.hpp"
 #include "platform/compiler/image_reader.hpp"
 #include "platform/compiler/shader_tool.hpp"
@@ -16,16 +17,10 @@
 namespace warploom::compiler {
 namespace {
 
-using io::Arguments;
 using std::filesystem::path;
 
 bool hasExtension(const path& file, std::initializer_list<std::string_view> extensions) {
   return std::ranges::count(extensions, file.extension().native()) != 0;
-}
-
-// A leading dash would make the name a flag, and an @ a file of flags.
-std::string asOperand(const std::string& file) {
-  return file.starts_with('-') || file.starts_with('@') ? "./" + file : file;
 }
 
 // "my-kernels.cu" becomes "my_kernels".

@@ -15,9 +15,9 @@ set(assets
   kSweepScript ${sweep})
 set(files ${assets})
 list(FILTER files INCLUDE REGEX /)
-add_custom_command(OUTPUT assets.inc DEPENDS embed.cmake ${files} VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=assets.inc "-DASSETS=${assets}"
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+add_custom_command(OUTPUT assets.inc DEPENDS ${embed} ${files} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=assets.inc "-DASSETS=${assets}" -P ${embed})
 
 warploom_library(pages
   SOURCES

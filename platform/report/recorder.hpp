@@ -15,7 +15,7 @@ namespace warploom::report {
 class Recorder {
  public:
   // Before or after simulation has begun, but before the first launch. The GPU must not run once
-  // the recorder is gone. Leaves the options' receipt.
+  // the recorder is gone.
   Recorder(Gpu& gpu, const RunOptions& options, std::optional<unsigned> device = {});
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;

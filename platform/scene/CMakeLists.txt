@@ -4,7 +4,7 @@ pkg_check_modules(SceneFormats REQUIRED IMPORTED_TARGET assimp libpng stb)
 
 set(vertex ${CMAKE_CURRENT_SOURCE_DIR}/shaders/default.vert)
 set(fragment ${CMAKE_CURRENT_SOURCE_DIR}/shaders/default.frag)
-set(embed ${PROJECT_SOURCE_DIR}/platform/pages/embed.cmake)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 add_custom_command(OUTPUT shaders.inc DEPENDS ${embed} ${vertex} ${fragment} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=shaders.inc
     "-DASSETS=kVertexShader;${vertex};kFragmentShader;${fragment}" -P ${embed})

@@ -80,8 +80,7 @@ void addIndices(const Field& field, Mesh& mesh) {
 }
 
 void checkCount(const Field& table, const Mesh& mesh) {
-  constexpr std::array<unsigned, 5> kCorners{1, 2, 2, 3, 3};  // by WlTopology
-  const unsigned corners = kCorners[mesh.topology];
+  const unsigned corners = wlCornersOf(mesh.topology);
   const bool isStrip = mesh.topology == WL_LINE_STRIP || mesh.topology == WL_TRIANGLE_STRIP;
   if (isStrip ? mesh.count() >= corners : mesh.count() % corners == 0) return;
   table.refuse(fmt::format("the mesh has {} {}, and its topology needs {} {}", mesh.count(),

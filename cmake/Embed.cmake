@@ -1,4 +1,4 @@
-# Usage: cmake -DOUTPUT=FILE -DASSETS=NAME;FILES...;NAME;FILES... -P embed.cmake
+# Usage: cmake -DOUTPUT=FILE -DASSETS=NAME;FILES...;NAME;FILES... -P Embed.cmake
 # Writes each kName as a C++ constant that holds the text of the files after it.
 set(code "")
 foreach(item IN LISTS ASSETS)
