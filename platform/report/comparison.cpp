@@ -13,10 +13,9 @@ namespace {
 
 constexpr std::size_t kCountersShown = 6;
 constexpr std::size_t kNameWidth = 48;
+constexpr std::size_t kGap = 3;
 // A count that is less than this share of its kernel's warp instructions explains nothing.
 constexpr double kNegligible = 0.01;
-
-using Table = std::vector<std::vector<std::string>>;
 
 struct Pair {
   const SavedKernel* a;
@@ -62,21 +61,6 @@ std::vector<Pair> pairsOf(const SavedRun& a, const SavedRun& b) {
   return pairs;
 }
 
-std::string layOut(const Table& table) {
-  std::vector<std::size_t> widths(table.front().size());
-  for (const auto& row : table) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
-  std::string text;
-  for (const auto& row : table) {
-    for (std::size_t i = 0; i < row.size(); ++i)
-      text += fmt::format("{:{}}", row[i], widths[i] + 3);
-    text.erase(text.find_last_not_of(' ') + 1);
-    text += '\n';
-  }
-  return text;
-}
-
 std::string times(double ratio) {
   return threeDigits(ratio) + 'x';
 }
@@ -111,7 +95,7 @@ std::string speedUps(const std::vector<Pair>& pairs) {
     }
   }
   if (compared > 1) addTimes(fmt::format("(the {} together)", compared), sumA, sumB);
-  return layOut(table);
+  return inColumns(table, kGap);
 }
 
 // What the scene asks of the chip, whatever the chip is.
@@ -152,7 +136,7 @@ std::string differingKeys(const SavedRun& a, const SavedRun& b) {
     table.push_back(
         {"(estimated area)", threeDigits(a.areaMm2) + " mm2", threeDigits(b.areaMm2) + " mm2"});
   }
-  return layOut(table);
+  return inColumns(table, kGap);
 }
 
 struct Move {
@@ -215,7 +199,7 @@ std::string movedCounters(const Pair& pair) {
       table.push_back({"  " + counter, quantity(a), quantity(b), a > 0 ? times(b / a) : "-"});
     }
   }
-  return table.size() == 1 ? name + ": no counter moved.\n" : layOut(table);
+  return table.size() == 1 ? name + ": no counter moved.\n" : inColumns(table, kGap);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -13,6 +14,10 @@ std::string inThousands(double value, std::span<const std::string_view> suffixes
   std::size_t power = 0;
   for (; value >= 999.5 && power + 1 < suffixes.size(); ++power) value /= 1000;
   return threeDigits(value).append(suffixes[power]);
+}
+
+bool continuesCharacter(unsigned char byte) {
+  return (byte & 0xc0) == 0x80;
 }
 
 }  // namespace
@@ -73,9 +78,12 @@ std::string shortened(const std::string& text, std::size_t width) {
   constexpr std::string_view kGap = "...";
   if (text.size() <= width) return text;
   if (width <= kGap.size()) return text.substr(0, width);
-  const std::size_t tail = (width - kGap.size()) / 2;
-  const std::size_t head = width - kGap.size() - tail;
-  return text.substr(0, head).append(kGap).append(text, text.size() - tail);
+  const std::size_t tailBytes = (width - kGap.size()) / 2;
+  std::size_t head = width - kGap.size() - tailBytes;
+  std::size_t tail = text.size() - tailBytes;
+  while (head > 0 && continuesCharacter(text[head])) --head;
+  while (tail < text.size() && continuesCharacter(text[tail])) ++tail;
+  return text.substr(0, head).append(kGap).append(text, tail);
 }
 
 std::string wrapped(std::string_view text, std::size_t width) {
@@ -89,6 +97,21 @@ std::string wrapped(std::string_view text, std::size_t width) {
     if (text.starts_with(' ')) text.remove_prefix(1);
   }
   return lines;
+}
+
+std::string inColumns(const Table& table, std::size_t gap) {
+  std::vector<std::size_t> widths(table.front().size());
+  for (const auto& row : table) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : table) {
+    for (std::size_t i = 0; i < row.size(); ++i)
+      text += fmt::format("{:{}}", row[i], widths[i] + gap);
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
 }
 
 }  // namespace warploom::report

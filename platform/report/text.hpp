@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tlm/config/occupancy.hpp"
 
@@ -21,10 +22,16 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
 std::string_view describe(OccupancyLimit limit);
 const char* nameOf(OccupancyLimit limit);  // in JSON
 
-// Cuts from the middle, since the names of template instances differ at their ends.
+// Cuts from the middle, since the names of template instances differ at their ends. `width` is in
+// bytes, and no character of UTF-8 is split.
 std::string shortened(const std::string& text, std::size_t width);
 
 // Breaks at spaces; lines after the first are indented, and each ends in a newline.
 std::string wrapped(std::string_view text, std::size_t width);
+
+// Rows of cells, as lines with at least `gap` spaces between columns. No row is longer than the
+// first.
+using Table = std::vector<std::vector<std::string>>;
+std::string inColumns(const Table& table, std::size_t gap);
 
 }  // namespace warploom::report

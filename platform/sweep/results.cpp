@@ -20,6 +20,7 @@ constexpr std::size_t kLongestLink = 200;
 constexpr std::size_t kMostRows = 64;
 constexpr std::size_t kMostPrograms = 8;
 constexpr std::size_t kWidestCell = 32;
+constexpr std::size_t kGap = 2;
 
 using Row = std::vector<std::string>;
 
@@ -114,24 +115,6 @@ Row rowOf(const Plan& plan, std::size_t index) {
   return row;
 }
 
-std::string layOut(std::vector<Row> table) {
-  std::vector<std::size_t> widths(table.front().size());
-  for (Row& row : table) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      row[i] = report::shortened(printable(row[i]), kWidestCell);
-      widths[i] = std::max(widths[i], row[i].size());
-    }
-  }
-  std::string text;
-  for (const Row& row : table) {
-    for (std::size_t i = 0; i + 1 < row.size(); ++i) {
-      text += row[i] + std::string(widths[i] + 2 - row[i].size(), ' ');
-    }
-    text += row.back() + '\n';
-  }
-  return text;
-}
-
 }  // namespace
 
 void publish(const Plan& plan, const SweepFolder& folder) {
@@ -156,9 +139,12 @@ std::string overviewOf(const Plan& plan) {
   }
   std::ranges::copy(plan.programs, std::back_inserter(header));
   header.insert(header.end(), {"est. area", "est. energy"});
-  std::vector<Row> table{header};
+  report::Table table{header};
   for (std::size_t chip = 0; chip < grid.chips.size(); ++chip) table.push_back(rowOf(plan, chip));
-  return layOut(std::move(table));
+  for (Row& row : table) {
+    for (std::string& cell : row) cell = report::shortened(printable(cell), kWidestCell);
+  }
+  return report::inColumns(table, kGap);
 }
 
 std::string titleOf(const Plan& plan, const Point& point) {

@@ -95,6 +95,7 @@ TEST(Text, KeepsThreeDigitsAcrossTheBoundsOfUnits) {
 
 TEST(Text, IsCutAndBrokenToAWidth) {
   EXPECT_EQ(shortened("reduce<float, 256>", 11), "redu...256>");
+  EXPECT_EQ(shortened("öööööööö", 9), "ö...ö");
   EXPECT_EQ(wrapped("one two three", 7), "one two\n  three\n");
   EXPECT_EQ(wrapped("abcdefghij", 6), "abcdef\n  ghij\n");
 }
