@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 
+#include "io/numbers.hpp"
 #include "platform/cli/options.hpp"
 #include "platform/cli/sweep.hpp"
 #include "platform/report/run_options.hpp"
@@ -59,7 +60,7 @@ void addSweepOptions(CLI::App& command, SweepRequest& request) {
   command.add_flag("--retry", request.retries, "Run again the points that failed or timed out");
   addCount(command, "--jobs", request.jobs, "Points at a time (default: one for each core)")
       ->check([](const std::string& text) -> std::string {
-        return text.find_first_not_of('0') == std::string::npos ? "it must be at least 1" : "";
+        return io::wholeNumberIn<unsigned>(text) == 0U ? "it must be at least 1" : "";
       });
   addChoice("--launcher", request.launcher, "local", "slurm", "Where the points run");
   addList("--sbatch", request.sbatchOptions, "OPTION", "One for sbatch, as in --sbatch=--time=30")

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "platform/sweep/results_csv.hpp"
+#include "tlm/config/presets.hpp"
 
 namespace warploom::sweep {
 namespace {
@@ -14,8 +15,10 @@ constexpr double kMostPoints = 100'000;
 
 Axis gpuAxis(const Study& study) {
   Axis axis{"gpu", {}};
-  for (const std::string& gpu : study.gpus) {
-    if (std::ranges::count(study.gpus, gpu) > 1) {
+  for (const std::string& typed : study.gpus) {
+    const Preset* preset = findPreset(typed);
+    const std::string gpu = preset != nullptr ? std::string(preset->name) : typed;
+    if (std::ranges::count(axis.values, gpu, &AxisValue::label) != 0) {
       throw std::runtime_error(fmt::format("the gpu '{}' comes twice", gpu));
     }
     axis.values.push_back({gpu, {}});

@@ -6,6 +6,7 @@
 #include <map>
 #include <sstream>
 
+#include "io/numbers.hpp"
 #include "platform/compiler/compiler.hpp"
 #include "platform/render/render_options.hpp"
 #include "platform/sweep/digest.hpp"
@@ -31,9 +32,9 @@ render::RenderOptions optionsOf(const Program& scene, const Words& settings) {
       if (value.empty()) throw std::runtime_error("a frame's size cannot be empty");
       options.size = value;
     } else if (key == kSamplesKey) {
-      if (value != "1" && value != "4")
+      options.samples = io::wholeNumberIn<unsigned>(value).value_or(0);
+      if (options.samples != 1 && options.samples != 4)
         throw std::runtime_error("a pixel has 1 or 4 samples, not " + value);
-      options.samples = std::stoul(value);
     } else {
       options.parameters.push_back(key.substr(kParameterPrefix.size()) + '=' + value);
     }

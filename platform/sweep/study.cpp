@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 #include <map>
+#include <set>
 #include <sstream>
 
-#include "tlm/config/presets.hpp"
 #include "tlm/config/setting.hpp"
 
 namespace warploom::sweep {
@@ -16,15 +15,32 @@ namespace {
 
 constexpr double kLongestSeconds = 365 * 24 * 3600.0;
 
+const std::vector<Key>& scratchKeys() {
+  static Config config;
+  static const std::vector<Key> keys = keysOf(config);
+  return keys;
+}
+
 void requireKey(const std::string& name) {
   if (isSceneKey(name)) return;
   if (name.starts_with("frame.")) {
     throw std::runtime_error(
         fmt::format("unknown key '{}'; a frame has {} and {}", name, kSizeKey, kSamplesKey));
   }
-  static Config config;
-  static const std::vector<Key> keys = keysOf(config);
-  findKey(keys, name);
+  findKey(scratchKeys(), name);
+}
+
+// What the key would hold, so that 4.0 is 4 and LRU is lru. A scene's parameter may be text, and
+// what the key refuses makes an invalid point; both count as they were typed.
+Value meaningOf(const std::string& name, const std::string& text) {
+  if (isSceneKey(name)) return text;
+  const Key& key = findKey(scratchKeys(), name);
+  try {
+    assign(key, parseValue(key, text));
+    return valueOf(key);
+  } catch (const ConfigError&) {
+    return text;
+  }
 }
 
 }  // namespace
@@ -52,9 +68,10 @@ Axis keyAxis(const std::string& key, const std::vector<std::string>& values) {
   requireKey(key);
   if (values.empty()) throw std::runtime_error(key + " has no values");
   Axis axis{key, {}};
+  std::set<Value> meanings;
   for (const std::string& value : values) {
     if (value.empty()) throw std::runtime_error(key + " has an empty value");
-    if (std::ranges::count(values, value) > 1) {
+    if (!meanings.insert(meaningOf(key, value)).second) {
       throw std::runtime_error(fmt::format("{} has the value {} twice", key, value));
     }
     axis.values.push_back({value, {fmt::format("{}={}", key, value)}});
@@ -81,10 +98,6 @@ std::string keyOf(const std::string& setting) {
   std::string key = boost::trim_copy(setting.substr(0, equals));
   requireKey(key);
   return key;
-}
-
-bool isPreset(const std::string& gpu) {
-  return findPreset(gpu) != nullptr;
 }
 
 std::string defaultName(const Program& program) {

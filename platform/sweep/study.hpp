@@ -56,7 +56,7 @@ struct Study {
 // From KEY=A,B,C.
 Axis parseVariation(const std::string& text);
 
-// Refuses a name that is no key, or a value that comes twice.
+// Refuses a name that is no key, or a value that comes twice, however it is spelt.
 Axis keyAxis(const std::string& key, const std::vector<std::string>& values);
 
 // From 90, 90s, 1.5m or 2h.
@@ -64,8 +64,6 @@ double parseSeconds(const std::string& text);
 
 // The key of KEY=VALUE. Refuses a name that is no key.
 std::string keyOf(const std::string& setting);
-
-bool isPreset(const std::string& gpu);
 
 // The program's file and arguments, in short.
 std::string defaultName(const Program& program);

@@ -12,6 +12,7 @@
 #include "platform/report/kernel_choice.hpp"
 #include "platform/report/run_options.hpp"
 #include "platform/sweep/scenes.hpp"
+#include "tlm/config/presets.hpp"
 
 namespace warploom::sweep {
 namespace {
@@ -58,7 +59,7 @@ class Reader {
     Study study;
     study.title = text(root, "title", file_.stem());
     for (const std::string& gpu : words(root, "gpu")) {
-      study.gpus.push_back(isPreset(gpu) ? gpu : (folder_ / gpu).string());
+      study.gpus.push_back(findPreset(gpu) != nullptr ? gpu : (folder_ / gpu).string());
     }
     for (const std::string& policy : words(root, "policies")) {
       study.policies.push_back(folder_ / policy);
