@@ -45,6 +45,12 @@ std::vector<std::string> namesOf(const std::vector<Program>& programs) {
   return names;
 }
 
+bool namesArchitecture(const std::string& flag) {
+  const std::string name = flag.substr(0, flag.find('='));
+  return name == "-arch" || name == "--gpu-architecture" || name == "-gencode" ||
+         name == "--generate-code";
+}
+
 class Sweep {
  public:
   Sweep(const Study& study, const ChipLoader& load, const SweepOptions& options)
@@ -101,10 +107,7 @@ class Sweep {
     if (jobs_.contains(architecture)) return;
     Study study = study_;
     for (Program& program : study.programs) {
-      const bool hasOwn = std::ranges::any_of(program.flags, [](const std::string& flag) {
-        return flag.find("arch") != std::string::npos;
-      });
-      if (program.file.extension() == ".cu" && !hasOwn)
+      if (program.file.extension() == ".cu" && std::ranges::none_of(program.flags, namesArchitecture))
         std::ranges::copy(architecture, std::back_inserter(program.flags));
     }
     jobs_[architecture] =

@@ -74,6 +74,10 @@ TEST_F(StudyFile, EachPointGetsTheCodeOfItsOwnArchitecture) {
     int main() { wait<<<1, 32>>>(); return cudaDeviceSynchronize(); })");
   sweep(0, {"--vary", "features.async_copy=false,true", "arch.cu"});
   EXPECT_THAT(column("barriers"), ElementsAre("0", "1"));
+
+  folder.write("it.toml", "format = 1\n[[program]]\npath = 'arch.cu'\nflags = ['-Dsearch']");
+  sweep(0, {"--vary", "features.async_copy=false,true", "it.toml"});
+  EXPECT_THAT(column("barriers"), ElementsAre("0", "1"));
 }
 
 TEST_F(StudyFile, MistakesAreRefusedWithTheirLine) {
