@@ -69,7 +69,7 @@ int main(int argc, char** argv) {
   using namespace warploom::render;
   try {
     const auto options = RenderOptions::fromArguments({argv + (argc > 0), argv + argc});
-    if (options.output.empty()) return listFiles(options);
+    if (options.listsFiles) return listFiles(options);
     return render(options,
                   warploom::report::onFirstInstance(warploom::report::optionsFromEnvironment()));
   } catch (const std::exception& error) {

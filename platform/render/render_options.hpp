@@ -11,15 +11,15 @@ namespace warploom::render {
 
 struct RenderOptions {
   std::string scene;
-  // Empty, for a sweep: draw nothing, and print the files that the scene reads, each ended by a
-  // NUL.
   std::string output = "frame.png";
   std::string size{};                     // as "1024x768"; empty: the scene's
   unsigned samples = 0;                   // 0: the scene's
   std::vector<std::string> parameters{};  // each NAME=VALUE
+  // For a sweep: draw nothing, and print the files that the scene reads, each ended by a NUL.
+  bool listsFiles = false;
 
   [[nodiscard]] std::vector<std::string> toArguments() const {
-    std::vector arguments{scene, output, size, std::to_string(samples)};
+    std::vector<std::string> arguments{scene, output, size, std::to_string(samples), listsFiles ? "list" : "draw"};
     arguments.insert(arguments.end(), parameters.begin(), parameters.end());
     return arguments;
   }
@@ -33,7 +33,8 @@ struct RenderOptions {
             .output = arguments[1],
             .size = arguments[2],
             .samples = static_cast<unsigned>(std::stoul(arguments[3])),
-            .parameters = {rest.begin(), rest.end()}};
+            .parameters = {rest.begin(), rest.end()},
+ .listsFiles = std::string(arguments[4]) == "list"};
   }
 };
 

@@ -26,7 +26,7 @@ render::RenderOptions optionsOf(const Program& scene, const Words& settings) {
     for (const std::string& setting : *list)
       values[keyOf(setting)] = boost::trim_copy(setting.substr(setting.find('=') + 1));
   }
-  render::RenderOptions options{.scene = fs::absolute(scene.file), .output = ""};
+  render::RenderOptions options{.scene = fs::absolute(scene.file)};
   for (const auto& [key, value] : values) {
     if (key == kSizeKey) {
       if (value.empty()) throw std::runtime_error("a frame's size cannot be empty");
@@ -42,7 +42,8 @@ render::RenderOptions optionsOf(const Program& scene, const Words& settings) {
   return options;
 }
 
-Words filesReadBy(const render::RenderOptions& options) {
+Words filesReadBy(render::RenderOptions options) {
+  options.listsFiles = true;
   Command command{options.toArguments()};
   command.words.insert(command.words.begin(), compiler::installed(kRenderer));
   const Reply reply = ask(command);
