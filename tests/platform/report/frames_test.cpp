@@ -72,6 +72,14 @@ TEST(Frames, HaveTheFiguresThatTheirCountersGive) {
     EXPECT_NEAR(frame.at(field.key()), field.value(), 1e-9) << field.key();
 }
 
+TEST(Frames, ShareTheirShadingAmongAllSchedulers) {
+  RunRecord run = frameRun();
+  run.options.config.sm.schedulers = 2;
+  const json busy = statisticsOf(run).at("frames").at(0).at("busy_share");
+  EXPECT_NEAR(busy.at("vertex_shading"), 0.05, 1e-9);
+  EXPECT_NEAR(busy.at("pixel_shading"), 0.1, 1e-9);
+}
+
 TEST(Frames, AreDescribedInTheManual) {
   const std::string manual = test::readFile(WARPLOOM_SOURCE_DIR "/docs/statistics.md");
   const json frame = statisticsOf(frameRun()).at("frames").at(0);
