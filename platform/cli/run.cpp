@@ -96,7 +96,8 @@ Ending runProgram(const RunRequest& request) {
 
 Ending bootFirmware(const RunRequest& request, const boot::BootOptions& boot) {
   report::RunOptions options = optionsOf(request);
-  checkOutputs(options, request.chip, {"the program", boot.firmware}, {"--log", boot.log == "-" ? "" : boot.log});
+  checkOutputs(options, request.chip, {"the program", boot.firmware},
+               {"--log", boot.log == "-" ? "" : boot.log});
   return runPart("lib/warploom-boot", boot.toArguments(), request.chip, options);
 }
 

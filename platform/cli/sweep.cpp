@@ -155,7 +155,8 @@ Ending sweepPrograms(const SweepRequest& request) {
   const Words sources = study.policies;
   std::optional<io::TemporaryDirectory> libraries;
   if (!sources.empty()) libraries.emplace();
-  for (std::string& policy : study.policies) policy = policies::saveLibrary(policy, libraries->path());
+  for (std::string& policy : study.policies)
+    policy = policies::saveLibrary(policy, libraries->path());
   const auto load = [&](const std::string& gpu, const Words& settings) {
     return loadChip({gpu, settings, sources});
   };

@@ -19,7 +19,8 @@ struct RenderOptions {
   bool listsFiles = false;
 
   [[nodiscard]] std::vector<std::string> toArguments() const {
-    std::vector<std::string> arguments{scene, output, size, std::to_string(samples), listsFiles ? "list" : "draw"};
+    std::vector<std::string> arguments{scene, output, size, std::to_string(samples),
+                                       listsFiles ? "list" : "draw"};
     arguments.insert(arguments.end(), parameters.begin(), parameters.end());
     return arguments;
   }
@@ -34,7 +35,7 @@ struct RenderOptions {
             .size = arguments[2],
             .samples = static_cast<unsigned>(std::stoul(arguments[3])),
             .parameters = {rest.begin(), rest.end()},
- .listsFiles = std::string(arguments[4]) == "list"};
+            .listsFiles = std::string(arguments[4]) == "list"};
   }
 };
 

@@ -107,7 +107,8 @@ class Sweep {
     if (jobs_.contains(architecture)) return;
     Study study = study_;
     for (Program& program : study.programs) {
-      if (program.file.extension() == ".cu" && std::ranges::none_of(program.flags, namesArchitecture))
+      const bool hasOwn = std::ranges::any_of(program.flags, namesArchitecture);
+      if (program.file.extension() == ".cu" && !hasOwn)
         std::ranges::copy(architecture, std::back_inserter(program.flags));
     }
     jobs_[architecture] =

@@ -75,7 +75,7 @@ TEST_F(StudyFile, EachPointGetsTheCodeOfItsOwnArchitecture) {
   sweep(0, {"--vary", "features.async_copy=false,true", "arch.cu"});
   EXPECT_THAT(column("barriers"), ElementsAre("0", "1"));
 
-  folder.write("it.toml", "format = 1\n[[program]]\npath = 'arch.cu'\nflags = ['-Dsearch']");
+  folder.write("it.toml", "format = 1\n[[program]]\npath = 'arch.cu'\nflags = ['-Iresearch']");
   sweep(0, {"--vary", "features.async_copy=false,true", "it.toml"});
   EXPECT_THAT(column("barriers"), ElementsAre("0", "1"));
 }
