@@ -30,6 +30,8 @@ class Replacement {
 
   // Where to write: the path, with its links followed.
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  // A device, a pipe or /dev/stdout is not replaced: what is written adds to what it holds.
+  [[nodiscard]] bool replaces() const { return !previous_.empty(); }
 
   void keep();
   // Renames what was written from run.vcd to run.partial.vcd, brings the previous file back, and

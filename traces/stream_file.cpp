@@ -25,7 +25,8 @@ int writeAll(int descriptor, std::string_view text) {
 
 StreamFile::StreamFile(const std::string& path, std::string ending)
     : replacement_(path), ending_(std::move(ending)) {
-  descriptor_ = open(replacement_.file().c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  const int start = replacement_.replaces() ? O_TRUNC : O_APPEND;
+  descriptor_ = open(replacement_.file().c_str(), O_WRONLY | O_CREAT | start | O_CLOEXEC, 0666);
   if (descriptor_ < 0) replacement_.fail(errno);
 }
 
@@ -46,7 +47,7 @@ void StreamFile::flush() {
 void StreamFile::close() {
   *this << ending_;
   flush();
-  if (error_ != 0) cutBack();
+  if (error_ != 0 && replacement_.replaces()) cutBack();
   if (::close(std::exchange(descriptor_, -1)) != 0 && error_ == 0) error_ = errno;
   if (error_ != 0) replacement_.fail(error_);
   replacement_.keep();

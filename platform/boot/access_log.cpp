@@ -45,7 +45,9 @@ std::uint32_t valueOf(const tlm::tlm_generic_payload& access) {
 AccessLog::AccessLog(board::Board& board, const std::string& path)
     : board_(board),
       replacement_(path == "-" ? "/dev/stderr" : path),
-      file_(path == "-" ? stderr : std::fopen(replacement_.file().c_str(), "w"),
+      file_(path == "-"
+                ? stderr
+                : std::fopen(replacement_.file().c_str(), replacement_.replaces() ? "w" : "a"),
             path == "-" ? &std::fflush : &std::fclose) {
   if (!file_) replacement_.fail(errno);
   std::fputs(kHeading, file_.get());

@@ -1,6 +1,6 @@
 #include "io/error.hpp"
+#include "io/messages.hpp"
 #include "platform/boot/session.hpp"
-#include "platform/simulation/messages.hpp"
 #include "tlm/isa/lanes/float_environment.hpp"
 
 int main(int argc, char** argv) {
@@ -11,10 +11,10 @@ int main(int argc, char** argv) {
     const auto options = boot::BootOptions::fromArguments({argv + (argc > 0), argv + argc});
     return boot::Session(options, report::onFirstInstance(report::optionsFromEnvironment())).run();
   } catch (const sc_core::sc_report& report) {
-    tellError(report.get_msg());
+    io::tellError(report.get_msg());
     return kOwnFailure;
   } catch (const std::exception& error) {
-    tellError(io::messageOf(error));
+    io::tellError(io::messageOf(error));
     return kOwnFailure;
   }
 }

@@ -8,11 +8,11 @@
 #include <thread>
 
 #include "io/error.hpp"
+#include "io/messages.hpp"
 #include "platform/report/text.hpp"
 #include "platform/riscv/cpu.hpp"
 #include "platform/simulation/huge_pages.hpp"
 #include "platform/simulation/kernel.hpp"
-#include "platform/simulation/messages.hpp"
 
 namespace warploom::boot {
 namespace {
@@ -36,13 +36,13 @@ std::string now() {
 Session::Session(const BootOptions& boot, const report::RunOptions& options) : rtlSps_(options) {
   prepareHeapFor(options.config.smCount());
   prepareKernel(kQuantumMicroseconds, [this](const sc_core::sc_report& report) {
-    tellWarning(whenAndWhere() + describe(report));
+    io::tellWarning(whenAndWhere() + describe(report));
   });
   board_.emplace("board", options.config, options.mode, rtlSps_.maker());
   board_->load(boot.firmware);
   console_.emplace(board_->uart());
   if (!boot.log.empty()) log_.emplace(*board_, boot.log);
-  supervisor_.emplace(board_->gpu(), options, tellError);
+  supervisor_.emplace(board_->gpu(), options, io::tellError);
   observers_.emplace(board_->gpu(), options, [this] {
     return report::Verdicts{rtlSps_.record(), std::nullopt, supervisor_->isAtLimit()};
   });
@@ -57,7 +57,7 @@ int Session::run() {
   } catch (const sc_core::sc_report& report) {
     tellOf(report);
   } catch (const std::exception& error) {
-    tellError(whenAndWhere() + io::messageOf(error));
+    io::tellError(whenAndWhere() + io::messageOf(error));
   }
   if (!finish() && status == EXIT_SUCCESS) status = EXIT_FAILURE;
   if (gdb_) gdb_->reportExit(status);
@@ -95,8 +95,8 @@ void Session::superviseGpu() {
   if (supervisor_->isAtLimit()) throw std::runtime_error(supervisor_->describeLimit());
   if (!supervisor_->hasFoundSpin()) return;
   if (supervisor_->isSpinWorthTelling()) {
-    tellWarning(whenAndWhere() +
-                supervisor_->describeSpin("the firmware may yet release or abort it"));
+    io::tellWarning(whenAndWhere() +
+                    supervisor_->describeSpin("the firmware may yet release or abort it"));
   }
   supervisor_->doubt();
 }
@@ -125,7 +125,7 @@ bool Session::finish() {
   try {
     if (log_) log_->finish();
   } catch (const std::system_error& error) {
-    tellError(error.what());
+    io::tellError(error.what());
     isReported = false;
   }
   fmt::print(stderr, "The CPU ran {} in {}.\n",
@@ -142,10 +142,10 @@ std::string Session::whenAndWhere() {
 void Session::tellOf(const sc_core::sc_report& report) {
   const std::string_view type = report.get_msg_type();
   if (type == riscv::Cpu::kReportType) {
-    tellError(fmt::format("at {}: {}", now(), report.get_msg()));
+    io::tellError(fmt::format("at {}: {}", now(), report.get_msg()));
   } else {
-    tellError(whenAndWhere() +
-              (type.starts_with("/warploom/") ? report.get_msg() : describe(report)));
+    io::tellError(whenAndWhere() +
+                  (type.starts_with("/warploom/") ? report.get_msg() : describe(report)));
   }
 }
 

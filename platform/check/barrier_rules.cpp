@@ -89,12 +89,11 @@ void BarrierRules::report(const Step& step, const Event& barrier, const Event& o
                           const char* deed) {
   const isa::Pc secondPlace = deed == kElsewhere ? other.pc : barrier.pc;
   findings_->add(Mistake::DivergentBarrier, {step.kernel, barrier.pc, secondPlace}, [&] {
-    return Findings::Report{
-        "divergent barrier",
-        fmt::format("{}, waits for the block\n{} {}, at {}",
-                    whoAndWhere(step, barrier.thread, barrier.pc),
-                    threadName(step.launch().block, other.thread), deed,
-                    step.kernel.lineAt(other.pc))};
+    return Findings::Report{"divergent barrier",
+                            fmt::format("{}, waits for the block\n{} {}, at {}",
+                                        whoAndWhere(step, barrier.thread, barrier.pc),
+                                        threadName(step.launch().block, other.thread), deed,
+                                        step.kernel.lineAt(other.pc))};
   });
 }
 

@@ -87,16 +87,16 @@ bool RaceRules::reportEarly(const Piece& piece, const InFlight::Use* rival) {
     return Findings::Report{
         fmt::format("early {} of the {} of a {}", nameOf(access_.action),
                     rival->writes ? "destination" : "source", operation.name),
-        fmt::format("{}\n{} of {} at {}\nwhich {}, at {}, may still be {}: {}",
-                    whoAndWhere(step_, step_.threadOf(piece.lane), access_.pc),
-                    nameOf(access_.action), report::counted(piece.bytes, "byte", "bytes"),
-                    around.describe(piece.address, piece.bytes),
-                    threadName(step_.launch().block,
-                               operation.warp * step_.warp.lanes + rival->lane),
-                    step_.kernel.lineAt(operation.pc), rival->writes ? "writing" : "reading",
-                    operation.witnesses.empty()
-                        ? "nothing has waited for that"
-                        : "another thread has waited for that, but no barrier followed")};
+        fmt::format(
+            "{}\n{} of {} at {}\nwhich {}, at {}, may still be {}: {}",
+            whoAndWhere(step_, step_.threadOf(piece.lane), access_.pc), nameOf(access_.action),
+            report::counted(piece.bytes, "byte", "bytes"),
+            around.describe(piece.address, piece.bytes),
+            threadName(step_.launch().block, operation.warp * step_.warp.lanes + rival->lane),
+            step_.kernel.lineAt(operation.pc), rival->writes ? "writing" : "reading",
+            operation.witnesses.empty()
+                ? "nothing has waited for that"
+                : "another thread has waited for that, but no barrier followed")};
   });
   return true;
 }

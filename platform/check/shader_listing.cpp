@@ -11,7 +11,6 @@ namespace warploom::check {
 namespace {
 
 constexpr std::size_t kMostGroups = 12;
-constexpr std::array kStages{"compute", "vertex", "geometry", "fragment"};
 
 }  // namespace
 
@@ -34,8 +33,7 @@ std::string ShaderListing::text() const {
   for (const auto& [place, group] : groups_ | std::views::take(kMostGroups)) {
     text += fmt::format("\n  {} {}{} at {}, in the {} shader of {}, on SM {}",
                         report::counted(group.warps, "warp", "warps"), place.runs ? "run" : "spin",
-                        group.warps == 1 ? "s" : "", place.line,
-                        kStages.at(static_cast<std::size_t>(place.stage)),
+                        group.warps == 1 ? "s" : "", place.line, isa::stageName(place.stage),
                         atlas_.nameOfDraw(place.draw), *group.sms.begin());
     if (group.sms.size() > 1)
       text += " and " + report::counted(group.sms.size() - 1, "other", "others");

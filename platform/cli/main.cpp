@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <cstdio>
 
 #include "io/error.hpp"
+#include "io/messages.hpp"
 #include "platform/cli/command_line.hpp"
 
 int main(int argc, char** argv) {
@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
     }
     return cli::endLike(cli::execute(arguments));
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "warploom: error: %s\n", io::messageOf(error));
+    io::tellError(io::messageOf(error));
     return cli::kOwnFailure;
   }
 }

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <optional>
 
+#include "io/messages.hpp"
 #include "io/temporary_directory.hpp"
 #include "platform/cli/commands.hpp"
 #include "platform/cli/nvidia_software.hpp"
@@ -26,8 +27,8 @@ void warnOfUnusedModel(const RunRequest& request, bool builtHere, bool isExplain
                       : builtHere ? ": it made no CUDA call that needs the GPU"
                                   : ": it made no CUDA call that needs the GPU, or was built "
                                     "neither with 'warploom cc' nor with 'nvcc -cudart shared'";
-  fmt::print(stderr, "warploom: warning: '{}' never reached the model{}{}\n", request.program,
-             consequence, cause);
+  io::tellWarning(
+      fmt::format("'{}' never reached the model{}{}", request.program, consequence, cause));
 }
 
 report::RunOptions optionsOf(const RunRequest& request) {
@@ -87,7 +88,7 @@ Ending runProgram(const RunRequest& request) {
   environment.merge(loader.environmentFor(executable));
   const Ending ending = runChild(executable, std::move(arguments), environment);
   const std::vector<std::string> detours = loader.warnings();
-  for (const std::string& detour : detours) fmt::print(stderr, "warploom: warning: {}\n", detour);
+  for (const std::string& detour : detours) io::tellWarning(detour);
   if ((ending.signal == 0 || !detours.empty()) && !fs::exists(options.receipt)) {
     warnOfUnusedModel(request, isSource, !detours.empty());
   }

@@ -8,6 +8,7 @@
 #include <sstream>
 #include <system_error>
 
+#include "io/messages.hpp"
 #include "io/temporary_directory.hpp"
 #include "platform/cli/commands.hpp"
 #include "platform/cli/nvidia_software.hpp"
@@ -68,8 +69,7 @@ void addPrograms(sweep::Study& study, const SweepRequest& request) {
     if (std::ranges::any_of(request.arguments, [](const std::string& word) {
           return word == "--vary" || word.starts_with("--vary=");
         })) {
-      std::fputs("warploom: warning: --vary comes after the program, so it is the program's\n",
-                 stderr);
+      io::tellWarning("--vary comes after the program, so it is the program's");
     }
   }
   if (study.programs.empty()) {

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "io/input_file.hpp"
+#include "io/messages.hpp"
 #include "io/output_file.hpp"
 #include "io/temporary_directory.hpp"
 #include "io/tool.hpp"
@@ -65,7 +66,7 @@ class Build {
 
  private:
   void warn(const std::string& warning) const {
-    if (!options_.isQuiet()) std::fprintf(stderr, "warploom: warning: %s\n", warning.c_str());
+    if (!options_.isQuiet()) io::tellWarning(warning);
   }
 
   [[nodiscard]] path outputOr(const path& fallback) const {

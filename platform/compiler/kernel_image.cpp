@@ -11,6 +11,7 @@
 #include "platform/compiler/compiler.hpp"
 #include "platform/compiler/features.hpp"
 #include "platform/report/names.hpp"
+#include "tlm/isa/alignment.hpp"
 #include "toolchain/ptx_module.hpp"
 #include "toolchain/stack.hpp"
 
@@ -23,10 +24,6 @@ using toolchain::Segment;
 
 WlSegment numberOf(Segment segment) {
   return segment == Segment::Globals ? WL_SEGMENT_GLOBALS : WL_SEGMENT_CONSTANTS;
-}
-
-std::size_t roundedUp(std::size_t value, std::size_t unit) {
-  return (value + unit - 1) / unit * unit;
 }
 
 // The name as the source has it, unless that is another's too, as with overloads.
@@ -75,7 +72,7 @@ class ImageWriter {
 
   template <typename Entry>
   WlImageTable addTable(const Entry* entries, std::size_t count) {
-    image_.bytes.resize(roundedUp(image_.bytes.size(), WL_IMAGE_ALIGNMENT));
+    image_.bytes.resize(roundUp(image_.bytes.size(), WL_IMAGE_ALIGNMENT));
     const WlImageTable table = {word(image_.bytes.size()), word(count)};
     if (count != 0) {
       image_.bytes.append(reinterpret_cast<const char*>(entries), count * sizeof(Entry));
@@ -129,7 +126,7 @@ class ImageWriter {
     parameters.reserve(kernel.parameters.size());
     for (const auto& [offset, bytes] : kernel.parameters) parameters.push_back({offset, bytes});
 
-    code_.resize(roundedUp(code_.size(), WL_CODE_ALIGNMENT / isa::kWordBytes));
+    code_.resize(roundUp(code_.size(), WL_CODE_ALIGNMENT / isa::kWordBytes));
     const std::uint32_t codeOffset = word(code_.size() * isa::kWordBytes);
     code_.insert(code_.end(), kernel.code.begin(), kernel.code.end());
     return {.name = addName(name),

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "platform/cuda/error.hpp"
+#include "tlm/isa/alignment.hpp"
 
 namespace warploom::cuda {
 namespace {

@@ -9,6 +9,7 @@
 #include "firmware/include/warploom/texture.h"
 #include "platform/cuda/current_device.hpp"
 #include "platform/cuda/memory.hpp"
+#include "tlm/isa/alignment.hpp"
 
 namespace warploom::cuda {
 

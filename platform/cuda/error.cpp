@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "platform/simulation/messages.hpp"
+#include "io/messages.hpp"
 
 namespace warploom::cuda {
 namespace {
@@ -19,11 +19,11 @@ void checkFlags(unsigned flags, unsigned known) {
 }
 
 void printError(const std::string& message) {
-  if (isNew(message)) tellError(message);
+  if (isNew(message)) io::tellError(message);
 }
 
 void printWarning(const std::string& message) {
-  if (isNew(message)) tellWarning(message);
+  if (isNew(message)) io::tellWarning(message);
 }
 
 }  // namespace warploom::cuda

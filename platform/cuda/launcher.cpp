@@ -8,6 +8,7 @@
 #include "platform/report/names.hpp"
 #include "tlm/config/features.hpp"
 #include "tlm/config/occupancy.hpp"
+#include "tlm/isa/alignment.hpp"
 
 namespace warploom::cuda {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "firmware/include/warploom/page_table.h"
 #include "platform/cuda/error.hpp"
+#include "tlm/isa/alignment.hpp"
 
 namespace warploom::cuda {
 namespace {

@@ -103,8 +103,4 @@ class Memory {
   std::map<std::uint64_t, std::uint64_t> registered_;  // from the host's address to the GPU's
 };
 
-constexpr std::uint64_t roundUp(std::uint64_t value, std::uint64_t unit) {
-  return (value + unit - 1) / unit * unit;
-}
-
 }  // namespace warploom::cuda

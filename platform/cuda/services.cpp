@@ -7,6 +7,7 @@
 
 #include "platform/cuda/error.hpp"
 #include "platform/cuda/record_text.hpp"
+#include "tlm/isa/alignment.hpp"
 
 namespace warploom::cuda {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "firmware/include/warploom/driver.h"
 #include "tlm/isa/instruction.hpp"
+#include "tlm/isa/launch.hpp"
 
 namespace warploom::gdb {
 namespace {
@@ -90,11 +91,10 @@ const char* ChannelView::stateOf(unsigned channel) const {
 
 // Empty for a fault of a fixed function.
 std::string ChannelView::describeShader(unsigned channel) const {
-  constexpr std::array kStages{"vertex", "geometry", "fragment"};
-  const std::uint32_t stage = read(channel, WL_REG_FAULT_BLOCK_Y) - 1;
-  if (stage >= kStages.size()) return "";
+  const std::uint32_t stage = read(channel, WL_REG_FAULT_BLOCK_Y);
+  if (stage == 0 || stage > static_cast<unsigned>(isa::Stage::Fragment)) return "";
   return fmt::format("\n  SM {}, the {} shader of draw {}, lane {}, pc {:#x}",
-                     read(channel, WL_REG_FAULT_SM), kStages[stage],
+                     read(channel, WL_REG_FAULT_SM), isa::stageName(static_cast<isa::Stage>(stage)),
                      read(channel, WL_REG_FAULT_BLOCK_X), read(channel, WL_REG_FAULT_THREAD),
                      std::uint64_t{read(channel, WL_REG_FAULT_PC)} * isa::kWordBytes);
 }

@@ -8,10 +8,10 @@
 #include <systemc>
 #include <utility>
 
+#include "io/messages.hpp"
 #include "platform/gdb/connection.hpp"
 #include "platform/gdb/monitor.hpp"
 #include "platform/gdb/session.hpp"
-#include "platform/simulation/messages.hpp"
 
 namespace warploom::gdb {
 namespace {
@@ -38,7 +38,7 @@ class Server::Debugger {
         cpu_(cpu),
         monitor_(gpu),
         connection_(std::in_place, port) {
-    tell(
+    io::tell(
         fmt::format("waiting for gdb on 127.0.0.1:{0}; connect with\n"
                     "  gdb-multiarch {1} -ex 'target remote 127.0.0.1:{0}'",
                     connection_->port(), shellWord(firmware)));
@@ -65,11 +65,11 @@ class Server::Debugger {
       case Session::Outcome::Continue: break;
       case Session::Outcome::Step: return riscv::Resume::Step;
       case Session::Outcome::Detached:
-        tell("gdb has detached, and the run goes on");
+        io::tell("gdb has detached, and the run goes on");
         leave();
         break;
       case Session::Outcome::Dropped:
-        tellWarning("the connection to gdb was lost, and the run goes on");
+        io::tellWarning("the connection to gdb was lost, and the run goes on");
         leave();
         break;
       case Session::Outcome::Killed: kill();
@@ -84,7 +84,7 @@ class Server::Debugger {
 
   // This is the CPU's thread, which must not execute another instruction.
   void kill() {
-    tell("gdb has killed the run");
+    io::tell("gdb has killed the run");
     leave();
     wasKilled = true;
     sc_core::sc_pause();

@@ -4,11 +4,11 @@
 #include <systemc>
 #include <utility>
 
+#include "io/messages.hpp"
 #include "platform/host/host_cpu.hpp"
 #include "platform/host/host_memory.hpp"
 #include "platform/simulation/huge_pages.hpp"
 #include "platform/simulation/kernel.hpp"
-#include "platform/simulation/messages.hpp"
 #include "tlm/gpu.hpp"
 #include "tlm/isa/lanes/float_environment.hpp"
 
@@ -21,7 +21,7 @@ constexpr double kQuantumMicroseconds = 4;
 constexpr double kProgressMicroseconds = 10;
 
 void display(const sc_core::sc_report& report) {
-  tellWarning(describe(report));
+  io::tellWarning(describe(report));
 }
 
 }  // namespace

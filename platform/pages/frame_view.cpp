@@ -37,11 +37,10 @@ std::uint64_t instructionsOf(const profile::Listing& listing) {
 }
 
 Json shadersOf(const profile::FrameDetail& detail, CodeData& code) {
-  constexpr std::array kStages{"", "vertex", "geometry", "fragment"};
   Json shaders = Json::array();
   for (const profile::Listing& listing : detail.listings) {
     Json shader = code.add(listing);
-    shader["stage"] = kStages.at(static_cast<std::size_t>(listing.stage));
+    shader["stage"] = isa::stageName(listing.stage);
     shader["issued"] = instructionsOf(listing);
     shaders.push_back(std::move(shader));
   }

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "io/error.hpp"
+#include "io/messages.hpp"
 #include "io/output_file.hpp"
 #include "platform/render/render_options.hpp"
 #include "platform/render/renderer.hpp"
@@ -13,17 +14,13 @@ namespace {
 
 constexpr int kOwnFailure = 2;
 
-void say(const char* severity, std::string_view text) {
-  fmt::print(stderr, "warploom: {}: {}\n", severity, text);
-}
-
 scene::Scene load(const RenderOptions& options) {
   scene::LoadOptions overrides;
   if (!options.size.empty()) overrides.size = scene::parseSize(options.size);
   if (options.samples != 0) overrides.samples = options.samples;
   overrides.parameters = options.parameters;
   scene::Scene scene = scene::loadScene(options.scene, overrides);
-  for (const std::string& warning : scene.warnings) say("warning", warning);
+  for (const std::string& warning : scene.warnings) io::tellWarning(warning);
   return scene;
 }
 
@@ -49,14 +46,14 @@ int render(const RenderOptions& options, const report::RunOptions& run) {
   protectInputs(scene, options, run);
   const std::string extension = std::filesystem::path(options.output).extension();
   if (!extension.empty() && extension != ".png" && extension != ".PNG")
-    say("warning", fmt::format("'{}' will be a PNG file", options.output));
+    io::tellWarning(fmt::format("'{}' will be a PNG file", options.output));
   Renderer renderer(scene, run);
   int status = EXIT_SUCCESS;
   try {
     const std::string png = renderer.draw(std::filesystem::path(options.scene).stem());
     io::writeWhole(options.output, png);
   } catch (const std::exception& error) {
-    say("error", io::messageOf(error));
+    io::tellError(io::messageOf(error));
     status = EXIT_FAILURE;
   }
   return renderer.finish() ? status : EXIT_FAILURE;
@@ -73,7 +70,7 @@ int main(int argc, char** argv) {
     return render(options,
                   warploom::report::onFirstInstance(warploom::report::optionsFromEnvironment()));
   } catch (const std::exception& error) {
-    say("error", warploom::io::messageOf(error));
+    warploom::io::tellError(warploom::io::messageOf(error));
     return kOwnFailure;
   }
 }

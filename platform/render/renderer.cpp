@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "firmware/include/warploom/page_table.h"
+#include "io/messages.hpp"
 #include "platform/report/recorder.hpp"
 #include "tlm/base/render_job.hpp"
 #include "tlm/gpu.hpp"
@@ -18,10 +19,6 @@ namespace {
 constexpr std::uint64_t kFirstAddress = 0x1000'0000;
 constexpr std::uint64_t kMostBinBytes = 1 << 30;
 
-void printError(const std::string& text) {
-  fmt::print(stderr, "warploom: error: {}\n", text);
-}
-
 }  // namespace
 
 Renderer::Renderer(const scene::Scene& scene, const report::RunOptions& options)
@@ -30,7 +27,7 @@ Renderer::Renderer(const scene::Scene& scene, const report::RunOptions& options)
       data_(makeFrameData(scene, config_, kFirstAddress)),
       rtlSps_(options),
       host_(config_, options.mode, rtlSps_.maker()),
-      supervisor_(host_.gpu(), options, printError),
+      supervisor_(host_.gpu(), options, io::tellError),
       observers_(host_.gpu(), options,
                  [this] {
                    return report::Verdicts{rtlSps_.record(), std::nullopt, supervisor_.isAtLimit()};

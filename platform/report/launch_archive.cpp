@@ -5,6 +5,8 @@
 #include <system_error>
 #include <type_traits>
 
+#include "io/messages.hpp"
+
 namespace warploom::report {
 namespace {
 
@@ -46,8 +48,7 @@ bool LaunchArchive::spill(const LaunchRecord& launch) {
     file_->write(offsetOf(launch.index), std::as_bytes(std::span(&slot, 1)));
     file_->write(offsetOf(launch.index) + sizeof slot, std::as_bytes(std::span(partitions)));
   } catch (const std::system_error& error) {
-    std::fprintf(stderr, "warploom: warning: %s; the statistics wait in memory instead\n",
-                 error.what());
+    io::tellWarning(std::string(error.what()) + "; the statistics wait in memory instead");
     hasFileFailed_ = true;
   }
   return !hasFileFailed_;

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <string_view>
 
+#include "io/messages.hpp"
 #include "io/numbers.hpp"
 #include "platform/policies/loader.hpp"
 #include "platform/report/environment.hpp"
@@ -58,8 +59,7 @@ SpChoice chooseSps(const std::string& argument, const Config& config, Mode mode)
 RunOptions onFirstInstance(RunOptions options) {
   if (!isDivided(options.config)) return options;
   options.config = instancesOf(options.config).front();
-  std::fprintf(stderr, "warploom: mig.instances divides the chip; this runs on the first, %s\n",
-               options.config.device.name.c_str());
+  io::tell("mig.instances divides the chip; this runs on the first, " + options.config.device.name);
   return options;
 }
 

@@ -11,6 +11,7 @@
 #include "platform/report/overlap.hpp"
 #include "platform/report/text.hpp"
 #include "tlm/config/keys.hpp"
+#include "tlm/isa/launch.hpp"
 
 namespace warploom::report {
 namespace {
@@ -203,9 +204,8 @@ Json faultOf(const FrameRecord& frame) {
   Json object{
       {"kind", nameOf(fault.kind)}, {"address", fault.address}, {"is_write", fault.isWrite}};
   if (static_cast<isa::Stage>(fault.block.y) == isa::Stage::Compute) return object;
-  constexpr std::array kShaders{"", "vertex", "geometry", "fragment"};
   object.update({{"draw", fault.block.x},
-                 {"shader", kShaders.at(fault.block.y)},
+                 {"shader", isa::stageName(static_cast<isa::Stage>(fault.block.y))},
                  {"code_offset", fault.pc * sizeof(std::uint64_t)},
                  {"sm", fault.sm}});
   return object;

@@ -8,6 +8,7 @@
 
 #include "io/error.hpp"
 #include "io/input_file.hpp"
+#include "io/messages.hpp"
 #include "io/output_file.hpp"
 #include "platform/compiler/listing.hpp"
 #include "platform/compiler/shader_files.hpp"
@@ -82,7 +83,7 @@ int main(int argc, char** argv) {
     warploom::shaders::answer(std::vector<std::string>(argv + (argc > 0), argv + argc));
     return EXIT_SUCCESS;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "warploom: error: %s\n", warploom::io::messageOf(error));
+    warploom::io::tellError(warploom::io::messageOf(error));
     return EXIT_FAILURE;
   }
 }

@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "platform/simulation/messages.hpp"
+#include "io/messages.hpp"
 #include "rtl/control_word.hpp"
 #include "rtl/cosimulation.hpp"
 #include "rtl/datapath_library.hpp"
@@ -23,7 +23,8 @@ rtl::DatapathLibrary loadDatapath(const report::RunOptions& options) {
   try {
     rtl::Installation installation(libraryFolder());
     if (!options.sp.rtlFolder.empty()) installation.sources = options.sp.rtlFolder;
-    return {installation, {options.config.sm.lanesOfAnArray(), options.config.sm.spDepth}, tell};
+    return {
+        installation, {options.config.sm.lanesOfAnArray(), options.config.sm.spDepth}, io::tell};
   } catch (const std::runtime_error& error) {
     throw ConfigError(error.what());
   }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "io/input_file.hpp"
+#include "io/messages.hpp"
 #include "io/temporary_directory.hpp"
 #include "platform/compiler/compiler.hpp"
 #include "platform/report/run_options.hpp"
@@ -68,7 +69,7 @@ std::vector<fs::path> executablesOf(const Study& study, const SweepFolder& folde
   for (const Build& build : builds) {
     built.push_back(folder.privateFolder(fmt::format("building/{}", built.size())) /
                     build.source.stem());
-    fmt::print(stderr, "warploom: compiling {}\n", fs::proximate(build.source).string());
+    io::tell(fmt::format("compiling {}", fs::proximate(build.source).string()));
   }
   const auto logOf = [&](std::size_t i) { return built[i].string() + ".log"; };
   runWorkers({builds.size(), [&](std::size_t i) { compile(builds[i], built[i], logOf(i)); },

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/messages.hpp"
+
 namespace warploom::sweep {
 
 Progress::Progress(const std::vector<std::size_t>& counts) {
@@ -43,7 +45,7 @@ void Progress::tick() {
 
 void Progress::say(const std::string& text) {
   line_.erase();
-  fmt::print(stderr, "warploom: {}\n", printable(text));
+  io::tell(printable(text));
 }
 
 std::string Progress::timeLeft() const {

@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "io/messages.hpp"
 #include "platform/sweep/digest.hpp"
 #include "platform/sweep/processes.hpp"
 #include "platform/sweep/sweep_folder.hpp"
@@ -61,9 +62,8 @@ class Survey {
     } else if (path.is_relative() && !holds(origin_ / path, origin_)) {
       add(path, copied_);
     } else if (!folders_.contains(path)) {  // such as "." or "/tmp", which may hold anything
-      fmt::print(stderr,
-                 "warploom: warning: the files in '{}' count as inputs only if you declare them\n",
-                 path.string());
+      io::tellWarning(
+          fmt::format("the files in '{}' count as inputs only if you declare them", path.string()));
     }
   }
 

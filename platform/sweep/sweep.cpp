@@ -8,6 +8,7 @@
 #include <set>
 #include <span>
 
+#include "io/messages.hpp"
 #include "platform/report/text.hpp"
 #include "platform/sweep/digest.hpp"
 #include "platform/sweep/jobs.hpp"
@@ -80,15 +81,16 @@ class Sweep {
   }
 
   bool run() {
-    fmt::print(stderr, "warploom: {}: {} to run, {} known already, {} invalid\n",
-               report::counted(plan_.points.size(), "point", "points"), count("pending"),
-               plan_.points.size() - count("pending") - count("invalid"), count("invalid"));
+    io::tell(fmt::format("{}: {} to run, {} known already, {} invalid",
+                         report::counted(plan_.points.size(), "point", "points"), count("pending"),
+                         plan_.points.size() - count("pending") - count("invalid"),
+                         count("invalid")));
     try {
       if (!wanted_.empty()) launch();
     } catch (const Interrupted&) {
       publish(plan_, folder_);
-      fmt::print(stderr, "warploom: stopped with {} to go; the same command resumes\n",
-                 report::counted(count("pending"), "point", "points"));
+      io::tell(fmt::format("stopped with {} to go; the same command resumes",
+                           report::counted(count("pending"), "point", "points")));
       throw;
     }
     publish(plan_, folder_);
@@ -219,29 +221,31 @@ class Sweep {
     std::size_t shown = 0;
     for (const Point& point : plan_.points) {
       if (point.outcome.isOk() || shown++ >= kFailuresShown) continue;
-      fmt::print(stderr, "warploom: {}: {}: {}{}\n", printable(titleOf(plan_, point)),
-                 point.outcome.status, printable(point.outcome.message),
-                 point.folder().empty() ? "" : "; see " + (options_.out / point.folder()).string());
+      io::tell(fmt::format(
+          "{}: {}: {}{}", printable(titleOf(plan_, point)), point.outcome.status,
+          printable(point.outcome.message),
+          point.folder().empty() ? "" : "; see " + (options_.out / point.folder()).string()));
     }
     if (count("failed") != 0) {
-      fmt::print(stderr,
-                 "warploom: --retry runs failed points again. If one missed a file, name that with "
-                 "--input\n");
+      io::tell(
+          "--retry runs failed points again. If one missed a file, name that with "
+          "--input");
     }
     std::set<std::string> warnings;
     for (const Point& point : plan_.points) {
       const std::string& warning = point.outcome.message;
       if (!point.outcome.isOk() || warning.empty() || warnings.size() == kFailuresShown) continue;
       if (!warnings.insert(warning).second) continue;
-      fmt::print(stderr, "warploom: warning: first at {}: {}\n", printable(titleOf(plan_, point)),
-                 printable(warning));
+      io::tellWarning(
+          fmt::format("first at {}: {}", printable(titleOf(plan_, point)), printable(warning)));
     }
     std::vector<std::string> tally;
     for (const char* status : {"ok", "invalid", "failed", "timeout"}) {
       if (count(status) != 0) tally.push_back(fmt::format("{} {}", count(status), status));
     }
-    fmt::print(stderr, "warploom: {}; wrote {} and {}\n", fmt::join(tally, ", "),
-               (options_.out / kResultsCsv).string(), (options_.out / kReportPage).string());
+    io::tell(fmt::format("{}; wrote {} and {}", fmt::join(tally, ", "),
+                         (options_.out / kResultsCsv).string(),
+                         (options_.out / kReportPage).string()));
   }
 
   [[nodiscard]] std::size_t count(const std::string& status) const {

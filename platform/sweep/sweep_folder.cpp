@@ -12,6 +12,7 @@
 #include <random>
 
 #include "io/input_file.hpp"
+#include "io/messages.hpp"
 #include "io/output_file.hpp"
 #include "platform/sweep/digest.hpp"
 #include "platform/sweep/processes.hpp"
@@ -80,8 +81,8 @@ void SweepFolder::lock() {
   }
   for (const Stopwatch watch; flock(lock_, LOCK_EX | LOCK_NB) != 0; usleep(20'000)) {
     if (errno != EWOULDBLOCK) {  // some clusters' file systems have no locks
-      fmt::print(stderr, "warploom: warning: cannot lock {} against other sweeps: {}\n",
-                 path_.string(), std::strerror(errno));
+      io::tellWarning(fmt::format("cannot lock {} against other sweeps: {}", path_.string(),
+                                  std::strerror(errno)));
       return;
     }
     if (watch.seconds() > kLockPatienceSeconds) {

@@ -7,12 +7,12 @@
 #include <systemc>
 #include <utility>
 
+#include "io/messages.hpp"
 #include "io/output_file.hpp"
 #include "platform/pages/run_page.hpp"
 #include "platform/profile/profiler.hpp"
 #include "platform/report/statistics.hpp"
 #include "platform/report/summary.hpp"
-#include "platform/simulation/messages.hpp"
 #include "platform/tracing/interruption_guard.hpp"
 #include "platform/tracing/trace_session.hpp"
 #include "tlm/config/instances.hpp"
@@ -32,7 +32,7 @@ void renameFor(unsigned device, std::filesystem::path& path) {
   const std::filesystem::file_status status = std::filesystem::symlink_status(path);
   if (exists(status) && !is_regular_file(status)) return path.clear();
   path.replace_extension(".device" + std::to_string(device) + path.extension().string());
-  tell("device " + std::to_string(device) + " has " + path.string());
+  io::tell("device " + std::to_string(device) + " has " + path.string());
 }
 
 report::RunOptions optionsFor(unsigned device, const Gpu& gpu, report::RunOptions options) {
@@ -164,7 +164,7 @@ class Observers::Parts {
     try {
       if (!path.empty()) io::writeWhole(path, writer);
     } catch (const std::system_error& error) {
-      tellError(error.what());
+      io::tellError(error.what());
       hasFailed_ = true;
     }
   }

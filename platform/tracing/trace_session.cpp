@@ -5,8 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "io/messages.hpp"
 #include "platform/report/text.hpp"
-#include "platform/simulation/messages.hpp"
 #include "platform/tracing/waveforms.hpp"
 #include "traces/timeline.hpp"
 
@@ -16,7 +16,7 @@ namespace {
 using sc_core::sc_time;
 
 void warnOf(const std::vector<std::string>& problems) {
-  for (const std::string& problem : problems) tellWarning(problem);
+  for (const std::string& problem : problems) io::tellWarning(problem);
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ class TraceSession::Watchers {
     try {
       if (watcher) watcher->close();
     } catch (const std::exception& error) {
-      tellError(error.what());
+      io::tellError(error.what());
       hasFailed_ = true;
     }
   }
@@ -70,7 +70,7 @@ class TraceSession::Watchers {
   void tellOfLimit(const std::string& path, std::optional<std::uint64_t> time, bool& told,
                    const char* advice) const {
     if (!time || std::exchange(told, true)) return;
-    tellWarning(fmt::format(
+    io::tellWarning(fmt::format(
         "{} ends at {}, where it reached the --trace-limit of {}, and the run goes on{}", path,
         report::duration(sc_time::from_value(*time).to_seconds() * 1e9),
         report::byteCount(options_.limitBytes), advice));

@@ -3,15 +3,12 @@
 #include <stdexcept>
 
 #include "tests/support/flat_memory.hpp"
+#include "tlm/isa/alignment.hpp"
 
 namespace warploom::test {
 namespace {
 
 constexpr std::uint64_t kMostInstructions = 200'000'000;
-
-std::size_t roundUp(std::size_t value, std::size_t unit) {
-  return (value + unit - 1) / unit * unit;
-}
 
 isa::Fault runBlock(isa::Interpreter& interpreter, isa::Residents& residents,
                     std::uint64_t& clock) {

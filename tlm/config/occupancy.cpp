@@ -3,18 +3,18 @@
 #include <algorithm>
 #include <limits>
 
+#include "tlm/isa/alignment.hpp"
 #include "tlm/isa/instruction.hpp"
 
 namespace warploom {
 namespace {
 
-unsigned roundUp(std::uint64_t value, unsigned unit) {
-  const unsigned long long rounded = (value + (unit - 1ULL)) / unit * unit;
-  return std::min<unsigned long long>(rounded, std::numeric_limits<unsigned>::max());
+unsigned saturatedRoundUp(std::uint64_t value, unsigned unit) {
+  return std::min<std::uint64_t>(roundUp(value, unit), std::numeric_limits<unsigned>::max());
 }
 
 unsigned registersOfAWarp(const Config::Sm& sm, unsigned registersPerThread) {
-  return roundUp(sm.warpSize * registersPerThread, sm.registerUnit);
+  return saturatedRoundUp(sm.warpSize * registersPerThread, sm.registerUnit);
 }
 
 // What blocks can use of the registers.
@@ -29,7 +29,7 @@ unsigned usableRegisters(const Config::Sm& sm, unsigned registersPerThread) {
 unsigned argumentAreaOf(const Config& config, unsigned parameterBytes) {
   constexpr unsigned kWidestAlignment = 1024;  // of a swizzled tile
   if (config.shared.holdsArguments) return 0;
-  return roundUp(isa::kParameterOffset + parameterBytes, kWidestAlignment);
+  return saturatedRoundUp(isa::kParameterOffset + parameterBytes, kWidestAlignment);
 }
 
 SmResources capacityOf(const Config& config) {
@@ -38,15 +38,15 @@ SmResources capacityOf(const Config& config) {
 
 SmResources footprintOf(const Config& config, const BlockDemand& demand) {
   const Config::Sm& sm = config.sm;
-  const unsigned warps = roundUp(demand.threads, sm.warpSize) / sm.warpSize;
-  const unsigned threads = roundUp(warps, sm.warpGranularity) * sm.warpSize;
+  const unsigned warps = saturatedRoundUp(demand.threads, sm.warpSize) / sm.warpSize;
+  const unsigned threads = saturatedRoundUp(warps, sm.warpGranularity) * sm.warpSize;
   return {.blocks = 1,
           .warps = warps,
           .registers = sm.registersPerWarp
                            ? warps * registersOfAWarp(sm, demand.registersPerThread)
-                           : roundUp(threads * demand.registersPerThread, sm.registerUnit),
-          .sharedBytes = roundUp(std::uint64_t{demand.sharedBytes} + config.shared.reservedBytes,
-                                 config.shared.unit)};
+                           : saturatedRoundUp(threads * demand.registersPerThread, sm.registerUnit),
+          .sharedBytes = saturatedRoundUp(
+              std::uint64_t{demand.sharedBytes} + config.shared.reservedBytes, config.shared.unit)};
 }
 
 Occupancy occupancyOf(const Config& config, const BlockDemand& demand) {

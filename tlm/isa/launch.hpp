@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -17,6 +18,11 @@ struct Dim3 {
 };
 
 enum class Stage : std::uint8_t { Compute, Vertex, Geometry, Fragment };
+
+constexpr const char* stageName(Stage stage) {
+  constexpr std::array kNames{"compute", "vertex", "geometry", "fragment"};
+  return kNames.at(static_cast<std::size_t>(stage));
+}
 
 // What the SMs know of a running kernel, or of one shader of a draw. Addresses are virtual.
 struct Launch {

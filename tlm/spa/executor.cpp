@@ -28,11 +28,13 @@ Extension& Executor::extensionFor(Unit unit) {
 // Multiplies, and moves, stay with the SPs.
 bool Executor::usesIntegerLanes(const Decoded& decoded) const {
   using enum isa::Opcode;
-  constexpr std::uint64_t kOpcodes = [](auto... opcodes) {
-    return (isa::bit(static_cast<unsigned>(opcodes)) | ...);
+  static constexpr auto kIsInteger = [](auto... opcodes) {
+    std::array<bool, 256> flags{};
+    ((flags[static_cast<std::size_t>(opcodes)] = true), ...);
+    return flags;
   }(Sel, Iadd, Iaddc, Imin, Imax, Isad, And, Or, Xor, Shl, Shr, Isetp, Plop, Fmin, Fmax, Fsetp);
-  const auto opcode = static_cast<unsigned>(decoded.instruction.opcode);
-  return config_.sm.integerLanes != 0 && opcode < 64 && (kOpcodes >> opcode & 1) != 0;
+  return config_.sm.integerLanes != 0 &&
+         kIsInteger[static_cast<std::size_t>(decoded.instruction.opcode)];
 }
 
 bool Executor::mayUseSfu(const Decoded& decoded) const {

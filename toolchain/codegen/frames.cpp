@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "tlm/isa/alignment.hpp"
+
 namespace warploom::toolchain::ir {
 namespace {
 
@@ -14,10 +16,6 @@ constexpr unsigned kMostArgumentRegisters = 6;
 constexpr unsigned kWorkingRegisters = 11;
 // Return addresses are on the divergence stack, but even an empty frame must use the stack up.
 constexpr unsigned kSmallestFrame = 8;
-
-constexpr unsigned roundUp(unsigned value, unsigned unit) {
-  return (value + unit - 1) / unit * unit;
-}
 
 unsigned firstLine(const Function& function) {
   const Block& entry = function.blocks[kEntry];

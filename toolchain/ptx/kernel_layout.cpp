@@ -4,6 +4,7 @@
 #include <string>
 
 #include "tlm/config/occupancy.hpp"
+#include "tlm/isa/alignment.hpp"
 #include "tlm/isa/instruction.hpp"
 #include "toolchain/ptx/error.hpp"
 
@@ -26,7 +27,7 @@ KernelLayout::KernelLayout(const Function& kernel, const Config& config) : confi
   for (const Declaration* parameter : kernel.parameters) {
     if (parameter->space != Space::Param)
       fail(parameter->line, {"a kernel's parameters are .param"});
-    const std::uint64_t offset = alignUp(parameterBytes_, parameter->alignment);
+    const std::uint64_t offset = roundUp(parameterBytes_, parameter->alignment);
     requireRoom(parameter->line, "the kernel's arguments", offset + parameter->bytes,
                 "limits.parameter_bytes", config.limits.parameterBytes);
     parameters_.push_back({static_cast<unsigned>(offset), static_cast<unsigned>(parameter->bytes)});
@@ -37,7 +38,7 @@ KernelLayout::KernelLayout(const Function& kernel, const Config& config) : confi
 }
 
 std::uint64_t KernelLayout::sharedOffset(const Declaration& variable) {
-  const std::uint64_t offset = alignUp(sharedEnd_, std::max(variable.alignment, 4U));
+  const std::uint64_t offset = roundUp(sharedEnd_, std::max(variable.alignment, 4U));
   const auto [entry, isNew] = sharedOffsets_.emplace(&variable, offset);
   if (isNew) {
     sharedEnd_ = offset + variable.bytes;
@@ -64,12 +65,12 @@ unsigned KernelLayout::argumentArea() const {
 }
 
 unsigned KernelLayout::sharedBytes() const {
-  return static_cast<unsigned>(alignUp(sharedEnd_, dynamicAlignment_));
+  return static_cast<unsigned>(roundUp(sharedEnd_, dynamicAlignment_));
 }
 
 std::uint64_t KernelLayout::pushLocal(const Declaration& variable) {
-  const std::uint64_t offset = alignUp(localTop_, variable.alignment);
-  localTop_ = alignUp(offset + variable.bytes, 4);
+  const std::uint64_t offset = roundUp(localTop_, variable.alignment);
+  localTop_ = roundUp(offset + variable.bytes, 4);
   requireRoom(variable.line, "a thread's local variables", localTop_, "limits.local_bytes",
               config_.limits.localBytes);
   localAlignment_ = std::max(localAlignment_, variable.alignment);

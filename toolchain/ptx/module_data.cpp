@@ -4,6 +4,7 @@
 #include <boost/crc.hpp>
 #include <unordered_set>
 
+#include "tlm/isa/alignment.hpp"
 #include "toolchain/ptx/error.hpp"
 #include "toolchain/services/layout.hpp"
 #include "toolchain/services/services.hpp"
@@ -76,7 +77,7 @@ SegmentImage& ModuleData::imageOf(const Declaration& variable) {
 
 void ModuleData::place(const Declaration& variable) {
   SegmentImage& image = imageOf(variable);
-  const std::uint64_t offset = alignUp(image.bytes, variable.alignment);
+  const std::uint64_t offset = roundUp(image.bytes, variable.alignment);
   image.bytes = offset + variable.bytes;
   if (image.bytes > kLargestSegment) fail(variable.line, {"the module's variables exceed 1 TiB"});
   offsets_.emplace(&variable, offset);

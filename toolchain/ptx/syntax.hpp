@@ -118,8 +118,4 @@ struct Module {
   }
 };
 
-constexpr std::uint64_t alignUp(std::uint64_t offset, std::uint64_t alignment) {
-  return (offset + alignment - 1) / alignment * alignment;
-}
-
 }  // namespace warploom::toolchain::ptx

@@ -2,6 +2,7 @@
 #include <cuda_runtime_api.h>
 
 #include "platform/cuda/runtime.hpp"
+#include "tlm/isa/alignment.hpp"
 
 using namespace warploom::cuda;
 
@@ -30,7 +31,7 @@ cudaError_t release(const char* name, Pool pool, void* pointer) {
 
 // Returns the pitch.
 size_t allocateRows(Context& context, void** pointer, const cudaExtent& extent) {
-  const size_t pitch = roundUp(extent.width, Memory::kAlignment);
+  const size_t pitch = warploom::roundUp(extent.width, Memory::kAlignment);
   size_t bytes = 0;
   if (pitch < extent.width || __builtin_mul_overflow(pitch, extent.height, &bytes) ||
       __builtin_mul_overflow(bytes, extent.depth, &bytes)) {

@@ -200,14 +200,14 @@ class Crowd : public Clocked {
     if (requests_.size() == kRequests) return port.nextResponseAt();
     if (port.canSend(now)) {
       MemoryRequest& request = requests_.emplace_back();
-      request.reset(static_cast<MemoryRequest::Kind>(dice_.below(3)), dice_.below(64) * 4096, 64);
-      std::fill_n(request.enables.begin(), 4 + 4 * dice_.below(16), MemoryRequest::kEnabled);
+      request.reset(static_cast<MemoryRequest::Kind>(whims_.below(3)), whims_.below(64) * 4096, 64);
+      std::fill_n(request.enables.begin(), 4 + 4 * whims_.below(16), MemoryRequest::kEnabled);
       port.send(request);
     }
     return now;
   }
 
-  Dice dice_;
+  Whims whims_;
   std::deque<MemoryRequest> requests_;
 };
 

@@ -33,17 +33,17 @@ tlm::tlm_sync_enum MemoryPeer::nb_transport_fw(Payload& payload, tlm::tlm_phase&
   payload.acquire();
   if (manner_ == Manner::Hasty) return takeShortcut(payload, phase, delay);
   openRequest_ = &payload;
-  requestDue_.notify(delay + dice_.delay());
+  requestDue_.notify(delay + whims_.delay());
   return tlm::TLM_ACCEPTED;
 }
 
 tlm::tlm_sync_enum MemoryPeer::takeShortcut(Payload& payload, tlm::tlm_phase& phase, Time& delay) {
-  const unsigned shortcut = dice_.below(openResponse_ == nullptr ? 4 : 2);
+  const unsigned shortcut = whims_.below(openResponse_ == nullptr ? 4 : 2);
   if (shortcut == 0) {  // BEGIN_RESP will stand for END_REQ
     answerLater(payload, delay);
     return tlm::TLM_ACCEPTED;
   }
-  delay += dice_.delay();
+  delay += whims_.delay();
   if (shortcut == 1) {
     answerLater(payload, delay);
     phase = tlm::END_REQ;
@@ -61,7 +61,7 @@ tlm::tlm_sync_enum MemoryPeer::takeShortcut(Payload& payload, tlm::tlm_phase& ph
 
 void MemoryPeer::endRequest() {
   tlm::tlm_phase phase = tlm::END_REQ;
-  Time delay = dice_.delay();
+  Time delay = whims_.delay();
   answerLater(*openRequest_, delay);
   socket->nb_transport_bw(*openRequest_, phase, delay);
 }
@@ -73,13 +73,13 @@ void MemoryPeer::answerLater(Payload& payload, const Time& delay) {
 
 void MemoryPeer::respond() {
   for (;;) {
-    if (manner_ == Manner::Slow) wait(3 * dice_.delay());
+    if (manner_ == Manner::Slow) wait(3 * whims_.delay());
     if (pending_.empty() || openResponse_ != nullptr) {
       wait(changed_);
       continue;
     }
-    const auto chosen = pending_.begin() + dice_.below(pending_.size());
-    Time delay = until(chosen->notBefore) + dice_.delay();
+    const auto chosen = pending_.begin() + whims_.below(pending_.size());
+    Time delay = until(chosen->notBefore) + whims_.delay();
     openResponse_ = chosen->payload;
     pending_.erase(chosen);
     perform(*openResponse_);
@@ -94,7 +94,7 @@ void MemoryPeer::endResponse() {
 }
 
 void MemoryPeer::b_transport(Payload& payload, Time& delay) {
-  delay += dice_.delay();
+  delay += whims_.delay();
   if (manner_ == Manner::Slow) wait(std::exchange(delay, sc_core::SC_ZERO_TIME));
   perform(payload);
 }
@@ -195,8 +195,8 @@ void HostPeer::access(tlm::tlm_command command, std::uint32_t offset,
 }
 
 void HostPeer::send(Payload& payload) {
-  Time delay = until(latest_) + dice_.delay();
-  if (manner_ == Manner::Hasty && dice_.below(4) == 0) {
+  Time delay = until(latest_) + whims_.delay();
+  if (manner_ == Manner::Hasty && whims_.below(4) == 0) {
     socket->b_transport(payload, delay);
     finish(payload, delay);
     return;
@@ -223,19 +223,19 @@ tlm::tlm_sync_enum HostPeer::receive(Payload& payload, tlm::tlm_phase& phase, Ti
     held_ = &payload;
     return tlm::TLM_ACCEPTED;
   }
-  delay += dice_.delay();
+  delay += whims_.delay();
   finish(payload, delay);
-  if (dice_.below(2) == 0) return tlm::TLM_COMPLETED;
+  if (whims_.below(2) == 0) return tlm::TLM_COMPLETED;
   phase = tlm::END_RESP;
   return tlm::TLM_UPDATED;
 }
 
 // Sometimes for long enough that the next response is ready.
 void HostPeer::endHeldResponse() {
-  wait(100 * dice_.delay());
+  wait(100 * whims_.delay());
   Payload& payload = *std::exchange(held_, nullptr);
   tlm::tlm_phase phase = tlm::END_RESP;
-  Time delay = until(latest_) + dice_.delay();
+  Time delay = until(latest_) + whims_.delay();
   socket->nb_transport_fw(payload, phase, delay);
   finish(payload, delay);
 }

@@ -18,8 +18,8 @@ enum class Manner {
   Slow,   // delays every phase, answers out of order, and waits in blocking calls
 };
 
-// Repeatable whims.
-class Dice {
+// The same in every run.
+class Whims {
  public:
   unsigned below(unsigned limit) { return random_() % limit; }
   sc_core::sc_time delay() { return {static_cast<double>(below(3) * below(20)), sc_core::SC_NS}; }
@@ -65,7 +65,7 @@ class MemoryPeer : public sc_core::sc_module, private tlm::tlm_fw_transport_if<>
 
   Manner manner_;
   std::uintptr_t base_;
-  Dice dice_;
+  Whims whims_;
   Payload* openRequest_ = nullptr;
   Payload* openResponse_ = nullptr;
   std::vector<Pending> pending_;
@@ -97,7 +97,7 @@ class HostPeer : public sc_core::sc_module {
   bool waitForInterrupt();
 
   Manner manner_;
-  Dice dice_;
+  Whims whims_;
   PayloadPool<> payloads_;
   Payload* open_ = nullptr;
   Payload* held_ = nullptr;

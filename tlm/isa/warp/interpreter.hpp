@@ -59,8 +59,8 @@ class Interpreter {
   LaneOperands operands_;
   LaneOperands rowOperands_;  // for Plain::RowArithmetic
   Fault fault_;
-  bool hasLoaded_ = false;  // from global memory, in this slice
-  AstcBlocks* astc_;        // null on a chip without it
+  bool hasLoaded_ = false;                     // from global memory, in this slice
+  AstcBlocks* astc_;                           // null on a chip without it
   std::unique_ptr<UntimedTextures> textures_;  // large, so made for the first tex
   std::unique_ptr<UntimedUnit> matrices_;      // likewise
   std::unique_ptr<UntimedUnit> copies_;

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <string>
 
-namespace warploom {
+namespace warploom::io {
 
 inline void tell(const std::string& text) {
   std::fflush(stdout);  // so that, in one log, the line stands where it happened
@@ -20,4 +20,4 @@ inline void tellError(const std::string& text) {
   tell("error: " + text);
 }
 
-}  // namespace warploom
+}  // namespace warploom::io
