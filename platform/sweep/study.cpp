@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 #include <map>
-#include <set>
 #include <sstream>
 
 #include "tlm/config/setting.hpp"
@@ -15,32 +15,15 @@ namespace {
 
 constexpr double kLongestSeconds = 365 * 24 * 3600.0;
 
-const std::vector<Key>& scratchKeys() {
-  static Config config;
-  static const std::vector<Key> keys = keysOf(config);
-  return keys;
-}
-
 void requireKey(const std::string& name) {
   if (isSceneKey(name)) return;
   if (name.starts_with("frame.")) {
     throw std::runtime_error(
         fmt::format("unknown key '{}'; a frame has {} and {}", name, kSizeKey, kSamplesKey));
   }
-  findKey(scratchKeys(), name);
-}
-
-// What the key would hold, so that 4.0 is 4 and LRU is lru. A scene's parameter may be text, and
-// what the key refuses makes an invalid point; both count as they were typed.
-Value meaningOf(const std::string& name, const std::string& text) {
-  if (isSceneKey(name)) return text;
-  const Key& key = findKey(scratchKeys(), name);
-  try {
-    assign(key, parseValue(key, text));
-    return valueOf(key);
-  } catch (const ConfigError&) {
-    return text;
-  }
+  static Config config;
+  static const std::vector<Key> keys = keysOf(config);
+  findKey(keys, name);
 }
 
 }  // namespace
@@ -68,10 +51,9 @@ Axis keyAxis(const std::string& key, const std::vector<std::string>& values) {
   requireKey(key);
   if (values.empty()) throw std::runtime_error(key + " has no values");
   Axis axis{key, {}};
-  std::set<Value> meanings;
   for (const std::string& value : values) {
     if (value.empty()) throw std::runtime_error(key + " has an empty value");
-    if (!meanings.insert(meaningOf(key, value)).second) {
+    if (std::ranges::count(values, value) > 1) {
       throw std::runtime_error(fmt::format("{} has the value {} twice", key, value));
     }
     axis.values.push_back({value, {fmt::format("{}={}", key, value)}});

@@ -56,7 +56,7 @@ struct Study {
 // From KEY=A,B,C.
 Axis parseVariation(const std::string& text);
 
-// Refuses a name that is no key, or a value that comes twice, however it is spelt.
+// Refuses a name that is no key, or a value that comes twice.
 Axis keyAxis(const std::string& key, const std::vector<std::string>& values);
 
 // From 90, 90s, 1.5m or 2h.

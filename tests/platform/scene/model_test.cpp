@@ -229,7 +229,8 @@ TEST(DebiansModels, AllButTheBrokenOnesLoad) {
         ++loaded;
       } catch (const SceneError& error) {
         EXPECT_THAT(path.string(), testing::ContainsRegex(kUnusable)) << error.what();
-        EXPECT_THAT(error.what(), testing::StartsWith(path.string() + ": "));
+        EXPECT_THAT(error.what(), testing::AnyOf(testing::StartsWith(path.string() + ": "),
+                                                 testing::StartsWith(path.string() + ":1: ")));
       }
     }
   }

@@ -152,8 +152,6 @@ TEST_F(Results, MistakesAreRefusedBeforeAnythingRuns) {
   expectRefused({"--vary", "spa.tpcs", kProbe}, {"KEY=A,B,C"});
   expectRefused({"--vary", "spa.tpcs=1,", kProbe}, {"empty value"});
   expectRefused({"--vary", "spa.tpcs=1,1", kProbe}, {"1 twice"});
-  expectRefused({"--vary", "spa.tpcs=4,4.0", kProbe}, {"4.0 twice"});
-  expectRefused({"--vary", "texture_l1.replacement=lru,LRU", kProbe}, {"LRU twice"});
   expectRefused({"--gpu", "g80,G80", kProbe}, {"'g80' comes twice"});
   expectRefused({"--vary", "spa.tpcs=0,many", kProbe}, {"no point is valid", "spa.tpcs must be"});
   expectRefused({"--vary", "spa.tpcs=1", "--vary", "spa.tpcs=2", kProbe}, {"varied twice"});
