@@ -29,10 +29,13 @@ endif()
 # The sanitizers' library is shared, so that the CUDA runtime can bring it into any program.
 set(WARPLOOM_SANITIZER_FLAGS "")
 if(WARPLOOM_SANITIZE)
-  set(WARPLOOM_SANITIZER_FLAGS "-fsanitize=address,undefined -shared-libasan -frtlib-add-rpath")
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-resource-dir
+    OUTPUT_VARIABLE clang_resources OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set(linking -shared-libasan -Wl,-rpath,${clang_resources}/lib/linux)
+  add_link_options(${linking})
+  string(JOIN " " WARPLOOM_SANITIZER_FLAGS -fsanitize=address,undefined ${linking})
   foreach(language C CXX)
-    string(APPEND CMAKE_${language}_FLAGS
-      " ${WARPLOOM_SANITIZER_FLAGS} -fno-sanitize-recover=all -Wno-unused-command-line-argument")
+    string(APPEND CMAKE_${language}_FLAGS " -fsanitize=address,undefined -fno-sanitize-recover=all")
     set(CMAKE_${language}_FLAGS_RELEASE "-O1 -gline-tables-only")
   endforeach()
 endif()

@@ -8,7 +8,7 @@
 namespace warploom {
 
 SliceFile::SliceFile(std::string path, unsigned sms)
-    : EventFile(std::move(path)), smDigits_(fmt::formatted_size("{}", sms - 1)) {
+    : EventFile(std::move(path)), smDigits_(std::to_string(sms - 1).size()) {
   nameGroup(kGpu, "Gpu");  // spelt so, Perfetto puts it first
 }
 

@@ -43,3 +43,6 @@ warploom_library(glsl
 if(TARGET glslang::HLSL)
   target_compile_definitions(warploom_glsl PRIVATE ENABLE_HLSL)
 endif()
+if(WARPLOOM_SANITIZE)
+  target_compile_options(warploom_glsl PRIVATE -fno-sanitize=vptr)  # glslang has no RTTI
+endif()
