@@ -39,6 +39,7 @@ void checkHeader(const Elf32_Ehdr& header, std::size_t fileBytes) {
   require(file.holds(header.e_phoff, header.e_phnum * sizeof(Elf32_Phdr)) &&
               file.holds(header.e_shoff, header.e_shnum * sizeof(Elf32_Shdr)),
           kTruncated);
+  require(header.e_phoff % alignof(Elf32_Phdr) == 0, "its table of segments is misaligned");
 }
 
 std::span<const Elf32_Phdr> segmentsOf(Elf* elf) {
