@@ -3,23 +3,20 @@
 SANITIZED=build/sanitized
 FUZZ_TARGETS=(ptx fat_binary spirv kernel_image elf packets gdb)
 
-# build_sanitized [CMAKE_BUILD_ARGUMENTS]
+# build_sanitized TARGET: also sets the environment in which to run it.
 build_sanitized() {
   BUILD=$SANITIZED configure -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
     -DWARPLOOM_SANITIZE=ON
-  cmake --build "$SANITIZED" --parallel "$JOBS" "$@" >&2
-}
-
-# SystemC switches between its threads' stacks unannounced, and the model lives until exit.
-export_sanitizer_options() {
+  # SystemC's threads have stacks of their own, and the model lives until exit.
   export ASAN_OPTIONS=detect_stack_use_after_return=0:detect_leaks=0:verify_asan_link_order=0:allocator_may_return_null=1
   export UBSAN_OPTIONS=print_stacktrace=1
+  cmake --build "$SANITIZED" --parallel "$JOBS" --target unannounced_stacks "$1" >&2
+  export LD_PRELOAD=$PWD/$SANITIZED/tests/libunannounced_stacks.so
 }
 
 # run_sanitized_tests [CTEST_ARGUMENTS]
 run_sanitized_tests() {
-  export_sanitizer_options
-  build_sanitized
+  build_sanitized all
   ctest --test-dir "$SANITIZED" --parallel "$JOBS" --output-on-failure --no-tests=error "$@"
 }
 
@@ -50,8 +47,7 @@ run_fuzzers() {
     [[ " ${FUZZ_TARGETS[*]} " == *" $target "* ]] ||
       fail "there is no target '$target'; the targets are ${FUZZ_TARGETS[*]}"
   done
-  export_sanitizer_options
-  build_sanitized --target fuzzer
+  build_sanitized fuzzer
   export SANITIZED
   export -f fuzz_one say
   printf '%s\n' "$@" | xargs -P "$JOBS" -I TARGET bash -c "fuzz_one TARGET $seconds" ||

@@ -181,8 +181,11 @@ TEST_F(Model, IsFramedAtAnyScaleAndShapeOfFrame) {
   }
 }
 
+std::string refusal(const fs::path& path) {
+  return refusalOf([&] { loadScene(path); });
+}
+
 TEST_F(Model, RefusalsNameTheCause) {
-  const auto refusal = [](const fs::path& path) { return refusalOf([&] { loadScene(path); }); };
   ASSERT_EQ(mkfifo((folder.path() / "pipe.obj").c_str(), 0600), 0);
   folder.write("bare.obj", "# nothing but a comment\n");
   folder.write("cut.gltf", R"({"asset": {"version": "2.0")");
@@ -191,10 +194,16 @@ TEST_F(Model, RefusalsNameTheCause) {
   EXPECT_THAT(refusal(folder.path() / "pipe.obj"), HasSubstr("not a plain file"));
   EXPECT_THAT(refusal(folder.path() / "bare.obj"), HasSubstr("no triangles"));
   EXPECT_THAT(refusal(folder.path() / "cut.gltf"), HasSubstr("not a valid .gltf"));
-  EXPECT_THAT(refusal(fs::path(kModels) / "invalid/OutOfMemory.off"), HasSubstr("MiB of memory"));
-  EXPECT_THAT(refusal(fs::path(kModels) / "RAW/WithColor.raw"), HasSubstr("assimp crashed"));
   EXPECT_THAT(refusalOf([&] { load("a.obj", kTriangle, {{}, {}, {"a=1"}}); }),
               HasSubstr("only a scene file has parameters"));
+}
+
+TEST_F(Model, ARefusalSaysHowAssimpEnded) {
+#ifdef WARPLOOM_SANITIZE
+  GTEST_SKIP() << "ASan ends assimp first";
+#endif
+  EXPECT_THAT(refusal(fs::path(kModels) / "invalid/OutOfMemory.off"), HasSubstr("MiB of memory"));
+  EXPECT_THAT(refusal(fs::path(kModels) / "RAW/WithColor.raw"), HasSubstr("assimp crashed"));
 }
 
 void expectSound(const Scene& scene) {

@@ -87,7 +87,8 @@ Cycle Responder::tick(Cycle now) {
     MemoryRequest& request = *port.peekRequest(now);
     port.popRequest();
     perform(request);
-    served.push_back(static_cast<Job&>(request));
+    static_cast<MemoryRequest&>(served.emplace_back()) = request;
+    if (readsTags) served.back().tag = static_cast<Job&>(request).tag;
     served.back().answeredAt = now;
     port.respond(request);
   }

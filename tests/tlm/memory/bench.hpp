@@ -67,6 +67,7 @@ class Responder : public Clocked {
   std::vector<std::uint8_t> bytes = std::vector<std::uint8_t>(kBytes);
   std::vector<Job> served;
   Cycle opensAt = 0;
+  bool readsTags = false;  // for requests that come from a Client unchanged
 
  private:
   Cycle tick(Cycle now) override;

@@ -72,6 +72,7 @@ TEST(Crossbar, AnInputSendsOnePacketAtATime) {
 TEST(Crossbar, InputsTakeTurnsAtAnOutputAndKeepTheirOrder) {
   Switch bench({.inputs = 3, .queue = 4});
   for (unsigned input = 0; input < 3; ++input) bench.submit(input, 0, 50, Kind::Write, 64);
+  bench.targets[0].readsTags = true;
   sc_core::sc_start();
   const std::vector<Job>& served = bench.targets[0].served;
   ASSERT_EQ(served.size(), 150);

@@ -60,7 +60,8 @@ TEST_P(Integers, AddMultiplyAndOrder) {
   check("add.$ d#, a#, b#;", [](Big a, Big b, Big) { return a + b; });
   check("sub.$ d#, a#, b#;", [](Big a, Big b, Big) { return a - b; });
   check("add.$ d#, a#, -5;", [](Big a, Big, Big) { return a - 5; });
-  check("mad.lo.$ d#, a#, b#, c#;", [](Big a, Big b, Big c) { return product(a, b) + c; });
+  check("mad.lo.$ d#, a#, b#, c#;",
+        [](Big a, Big b, Big c) { return static_cast<std::uint64_t>(product(a, b)) + c; });
   check("mad.hi.$ d#, a#, b#, c#;",
         [&](Big a, Big b, Big c) { return (product(a, b) >> bits_) + c; });
   check("min.$ d#, a#, b#;", [](Big a, Big b, Big) { return std::min(a, b); });
