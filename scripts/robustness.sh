@@ -10,8 +10,8 @@ build_sanitized() {
   # SystemC's threads have stacks of their own, and the model lives until exit.
   export ASAN_OPTIONS=detect_stack_use_after_return=0:detect_leaks=0:verify_asan_link_order=0:allocator_may_return_null=1
   export UBSAN_OPTIONS=print_stacktrace=1
-  cmake --build "$SANITIZED" --parallel "$JOBS" --target unannounced_stacks "$1" >&2
-  export LD_PRELOAD=$PWD/$SANITIZED/tests/libunannounced_stacks.so
+  cmake --build "$SANITIZED" --parallel "$JOBS" --target thread_stacks "$1" >&2
+  export LD_PRELOAD=$PWD/$SANITIZED/tests/libthread_stacks.so
 }
 
 # run_sanitized_tests [CTEST_ARGUMENTS]

@@ -64,11 +64,11 @@ endfunction()
 set(test_seconds 300)
 if(WARPLOOM_SANITIZE)
   set(test_seconds 1500)
-  add_library(unannounced_stacks MODULE support/unannounced_stacks.c)
-  set_target_properties(unannounced_stacks PROPERTIES
+  add_library(thread_stacks MODULE support/thread_stacks.c)
+  set_target_properties(thread_stacks PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  target_compile_options(unannounced_stacks PRIVATE -fno-sanitize=all -Wno-unused-parameter)
-  target_link_options(unannounced_stacks PRIVATE -fno-sanitize=all)
+  target_compile_options(thread_stacks PRIVATE -fno-sanitize=all -Wno-unused-parameter)
+  target_link_options(thread_stacks PRIVATE -fno-sanitize=all)
 endif()
 
 # warploom_test(<name> [SYSTEMC] SOURCES ... LIBRARIES ...) makes the executable <name>_test.

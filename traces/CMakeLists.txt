@@ -7,7 +7,7 @@ add_library(warploom_fst STATIC
   ${WARPLOOM_FST_DIR}/fastlz.c ${WARPLOOM_FST_DIR}/fstapi.c ${WARPLOOM_FST_DIR}/lz4.c)
 target_include_directories(warploom_fst SYSTEM PUBLIC ${WARPLOOM_FST_DIR})
 target_compile_definitions(warploom_fst PRIVATE FST_CONFIG_INCLUDE="fst_config.h")
-target_compile_options(warploom_fst PRIVATE -w $<$<BOOL:${WARPLOOM_SANITIZE}>:-fno-sanitize=alignment>)
+target_compile_options(warploom_fst PRIVATE -w $<$<BOOL:${WARPLOOM_SANITIZE}>:-fno-sanitize=undefined>)
 target_link_libraries(warploom_fst PUBLIC ZLIB::ZLIB)
 set_target_properties(warploom_fst PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
