@@ -25,8 +25,8 @@ build_everything() {
   configure -DWARPLOOM_TESTS=ON "$@" && cmake --build build --parallel "$JOBS" >&2
 }
 
-build_package() {
-  build_product
+# After build_product.
+make_package() {
   cpack --config build/CPackConfig.cmake -B build/package >&2
   say "to install it: sudo apt install ./$(echo build/package/*.deb)"
 }

@@ -31,8 +31,8 @@ Inputs seeds() {
   for (const char* body : {
            "c = texture(t, v.xy) + textureLod(t, v.zw, 1.5) + texelFetch(t, ivec2(v), n);",
            "c = inverse(m) * transpose(m)[n] + vec4(determinant(mat3(m)));",
-           "float a[20]; for (int i = 0; i < n; ++i) { if (v.x > 1.) continue; a[i] = v[i]; } c.x "
-           "= a[n];",
+           "float a[20]; for (int i = 0; i < n; ++i) if (v.x < 1.) a[i] = v[i]; c.x = a[n];",
+           "for (int i = 0; i < n; ++i) { if (v[i] > 1.) continue; c += v; }",
            "switch (n) { case 1: c = v; case 2: break; default: discard; }",
            "S x = s[n]; x.b = !x.b; c = x == s[0] ? x.a.xyzz : vec4(f(x.a.y));",
            "c = vec4(dFdx(v.x), atan(v.y, v.z), smoothstep(0., 2., v.w), pow(v.x, 3.));",

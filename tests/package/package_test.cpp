@@ -87,9 +87,10 @@ using DebianPackage = CommandTest;
 
 TEST_F(DebianPackage, DependsOnTheLibrariesAndTheCompiler) {
   if (!fs::exists("/etc/debian_version")) GTEST_SKIP() << "it is made with Debian's tools";
-  const Outcome made = execute({fs::path(WARPLOOM_CMAKE).replace_filename("cpack"), "--config",
-                                WARPLOOM_BUILD "/CPackConfig.cmake", "-B", folder.path(), "-D",
-                                "CPACK_PACKAGE_FILE_NAME=w", "-D", "CPACK_DEBIAN_FILE_NAME=w.deb"});
+  const Outcome made =
+      execute({fs::path(WARPLOOM_CMAKE).replace_filename("cpack"), "--config",
+               std::string(WARPLOOM_BUILD) + "/CPackConfig.cmake", "-B", folder.path(), "-D",
+               "CPACK_PACKAGE_FILE_NAME=w", "-D", "CPACK_DEBIAN_FILE_NAME=w.deb"});
   ASSERT_EQ(made.status, 0) << made.out << made.err;
   const std::string depends = execute({"dpkg-deb", "--field", "w.deb", "Depends"}).out;
   for (const char* package : {"clang-19", "libsystemc", "libassimp", "libastcenc", "libelf"})
