@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
 #include <cstring>
@@ -52,6 +53,10 @@ std::string readFile(const fs::path& path, std::uint64_t limit) try {
   return contents;
 } catch (const std::bad_alloc&) {
   refuse(path, "it does not fit in memory");
+}
+
+std::string extensionOf(const std::filesystem::path& path) {
+  return boost::to_lower_copy(path.extension().string(), std::locale::classic());
 }
 
 std::string plainText(std::string text, std::string_view origin) {

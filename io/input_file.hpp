@@ -13,6 +13,9 @@ namespace warploom::io {
 inline constexpr std::uint64_t kMiB = 1 << 20;
 inline constexpr std::uint64_t kGiB = 1 << 30;
 
+// With its dot, in small letters: RUN.FST is of the same kind as run.fst.
+std::string extensionOf(const std::filesystem::path& path);
+
 // For what is read more than once, or by another program, so that a pipe will not do. Returns the
 // size.
 std::uint64_t requirePlainFile(const std::filesystem::path& path, std::uint64_t limit = kGiB);

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <tuple>
 
 #include "io/output_file.hpp"
 #include "traces/wave_writer.hpp"
@@ -24,7 +25,7 @@ constexpr std::uint64_t kLargestBlock = 16 << 20;
 constexpr std::uint64_t kBytesPerEntry = 8;  // beside a change's bits or a signal's name
 
 // The library would delete a device, and make a file in its place.
-const std::string& plainFileAt(const std::string& path) {
+fs::path plainFileAt(const std::string& path) {
   if (std::error_code absent; fs::is_other(path, absent)) io::cannotWrite(path, ESPIPE);
   return path;
 }
@@ -76,7 +77,15 @@ class FstWriter final : public WaveWriter {
     return fstWriterCreateVar(fst_.get(), FST_VT_VCD_WIRE, FST_VD_IMPLICIT, width, full.c_str(), 0);
   }
 
-  void endDeclarations() override { planBlock(); }
+  void endDeclarations() override {
+    planBlock();
+    if (error_ == 0) return;
+    // Closing maps the file of names, which ends in SIGBUS if the disk had no room for them. So
+    // the writer is abandoned; the library ignores calls on none.
+    std::ignore = fst_.release();
+    std::remove((path_ + ".hier").c_str());
+    std::remove(path_.c_str());
+  }
 
   void beginInstant(std::uint64_t time) override {
     const bool endsBlock = heldBytes_ >= blockBytes_;

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "io/input_file.hpp"
 #include "traces/hierarchy.hpp"
 
 namespace warploom {
@@ -12,8 +13,9 @@ namespace {
 
 std::unique_ptr<WaveWriter> writerFor(const DumpOptions& options) {
   const int exponent = std::lround(std::log10(sc_core::sc_get_time_resolution().to_seconds()));
-  return options.path.ends_with(".fst") ? makeFstWriter(options.path, exponent, options.limitBytes)
-                                        : makeVcdWriter(options.path, exponent);
+  return io::extensionOf(options.path) == ".fst"
+             ? makeFstWriter(options.path, exponent, options.limitBytes)
+             : makeVcdWriter(options.path, exponent);
 }
 
 }  // namespace

@@ -7,8 +7,8 @@
 
 namespace warploom {
 
-SliceFile::SliceFile(std::string path, unsigned sms)
-    : EventFile(std::move(path)), smDigits_(std::to_string(sms - 1).size()) {
+SliceFile::SliceFile(const std::string& path, unsigned sms)
+    : EventFile(path), smDigits_(std::to_string(sms - 1).size()) {
   nameGroup(kGpu, "Gpu");  // spelt so, Perfetto puts it first
 }
 

@@ -33,7 +33,7 @@ class SliceFile : public EventFile {
   static constexpr unsigned kFirstRopRow = 100'000'000;
   static constexpr unsigned kFirstDrawRow = 200'000'000;
 
-  SliceFile(std::string path, unsigned sms);
+  SliceFile(const std::string& path, unsigned sms);
 
   // These name the track when it is first asked for. An SM has rows below 999.
   Track gpuTrack(unsigned row, const std::string& name);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <sstream>
 #include <system_error>
 
 #include "platform/cli/commands.hpp"
@@ -49,7 +50,10 @@ class CommandLine {
     try {
       app_.parse(reversed);
     } catch (const CLI::Success& helpOrVersion) {
-      return {app_.exit(helpOrVersion)};
+      std::ostringstream text;
+      app_.exit(helpOrVersion, text);
+      print(text.str());
+      return {};
     } catch (const CLI::ParseError& error) {
       throw std::runtime_error(error.what() + std::string("; see '") + helpCommand() + "'");
     }
@@ -187,7 +191,7 @@ class CommandLine {
                      "Pixels of the frame (default: the scene's, or 1024x768)")
         ->type_name("WxH");
     addCount(*render, "--samples", render_.samples, "Samples in a pixel: 1, or 4 for MSAA")
-        ->check(CLI::IsMember({"1", "4"}).description(""));
+        ->check(whyNoSampleCount);
     render->add_option("--param", render_.parameters, "Set one of a scene file's parameters")
         ->type_name("NAME=VALUE")
         ->allow_extra_args(false);

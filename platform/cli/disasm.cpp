@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<compiler::EmbeddedPtx> ptxOf(const fs::path& file, const Config& chip) {
-  if (file.extension() == ".ptx") return {{file, io::readText(file)}};
+  if (io::extensionOf(file) == ".ptx") return {{file, io::readText(file)}};
   if (!isCudaSource(file)) return compiler::embeddedPtxIn(file);
 
   // An object, so that a file of kernels without a main() will do.
@@ -36,7 +36,7 @@ std::string titleOf(const std::string& symbol) {
 
 bool holdsShaders(const fs::path& file) {
   constexpr std::array kScenes{".toml", ".gltf", ".glb", ".obj"};
-  return compiler::isShaderSource(file) || std::ranges::count(kScenes, file.extension()) != 0;
+  return compiler::isShaderSource(file) || std::ranges::count(kScenes, io::extensionOf(file)) != 0;
 }
 
 std::string listingOfImage(const fs::path& file) {
@@ -52,7 +52,7 @@ std::string listingOfImage(const fs::path& file) {
 std::string listingOfProgram(const std::string& program, const GpuChoice& chip, bool showsLines) {
   const Config config = loadChip(chip);
   const fs::path file = findProgram(program);
-  if (file.extension() == ".wlk") return listingOfImage(file);
+  if (io::extensionOf(file) == ".wlk") return listingOfImage(file);
 
   std::string text;
   for (const auto& [origin, ptx] : ptxOf(file, config)) {

@@ -87,7 +87,7 @@ std::vector<Need> needs() {
        [] { const io::TemporaryDirectory tried; }},
       needOf(io::kClang, nullptr),
       {"compiling and running a kernel", nullptr, nullptr, runKernel},
-      {"unlimited address space", "large chips", nullptr, requireAddressSpace},
+      {"unlimited address space", "chips with more memory than that", nullptr, requireAddressSpace},
       needOf(io::kArchiver, "cc -lib"),
       {"OpenMP", "cc -Xcompiler -fopenmp", compiler::kOpenMpPackage, compiler::openMpLibrary},
       {"the ASTC codec", "ASTC textures", "libastcenc3d", requireAstcCodec},
@@ -106,7 +106,8 @@ std::vector<Need> needs() {
 
 Diagnosis diagnoseMachine() {
   Diagnosis diagnosis;
-  std::vector<const char*> packages;
+  std::vector<const char*> vitalPackages;
+  std::vector<const char*> optionalPackages;
   for (const Need& need : needs()) {
     try {
       need.attempt();
@@ -118,11 +119,16 @@ Diagnosis diagnoseMachine() {
                             ? fmt::format("MISSING  {}\n", need.what)
                             : fmt::format("missing  {}, only for {}\n", need.what, need.purpose);
       diagnosis.text += fmt::format("         {}\n", error.what());
-      if (need.packages != nullptr) packages.push_back(need.packages);
+      if (need.packages != nullptr)
+        (isVital ? vitalPackages : optionalPackages).push_back(need.packages);
     }
   }
-  diagnosis.text +=
-      diagnosis.isFit ? "\nWarploom works here.\n" : "\nWarploom cannot work here yet.\n";
+  diagnosis.text += diagnosis.isFit ? "\nWarploom works here.\n"
+                                    : "\nWarploom cannot work here yet: see what is MISSING.\n";
+  // An option's package is no remedy for a vital need.
+  std::vector<const char*> packages = vitalPackages;
+  if (diagnosis.isFit || !packages.empty())
+    packages.insert(packages.end(), optionalPackages.begin(), optionalPackages.end());
   if (!packages.empty()) {
     diagnosis.text +=
         fmt::format("To get what is missing, on Debian or Ubuntu:\n  sudo apt install {}\n",

@@ -74,6 +74,11 @@ std::function<std::string(const std::string&)> acceptedBy(
   };
 }
 
+std::string whyNoSampleCount(const std::string& text) {
+  const unsigned count = io::wholeNumberIn<unsigned>(text).value_or(0);
+  return count == 1 || count == 4 ? "" : "a pixel has 1 or 4 samples, not " + text;
+}
+
 CLI::Option* addCount(CLI::App& command, const std::string& name, unsigned& count,
                       const std::string& meaning) {
   return command

@@ -18,6 +18,7 @@ namespace warploom::cli {
 bool isListed(const CLI::App* command);
 
 std::string whyNoFileName(const std::string& name);
+std::string whyNoSampleCount(const std::string& text);
 
 // The parser puts the option's name before what `parse` throws.
 std::function<std::string(const std::string&)> acceptedBy(

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "io/input_file.hpp"
 #include "io/output_file.hpp"
 #include "tlm/config/presets.hpp"
 
@@ -34,7 +35,7 @@ void checkDistinct(const FileUse& output, std::span<const FileUse> others) {
 // What GTKWave needs beside a dump, which one that goes to a pipe or a device does without.
 void addLayout(fs::path dump, std::vector<FileUse>& outputs) {
   if (fs::is_other(dump)) {
-    if (dump.extension() != ".fst") return;
+    if (io::extensionOf(dump) != ".fst") return;
     throw std::runtime_error(
         fmt::format("cannot write {}: FST needs an ordinary file", dump.string()));
   }

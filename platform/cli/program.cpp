@@ -3,6 +3,7 @@
 #include <system_error>
 #include <vector>
 
+#include "io/input_file.hpp"
 #include "io/tool.hpp"
 #include "platform/compiler/clang.hpp"
 #include "platform/compiler/compiler.hpp"
@@ -35,7 +36,7 @@ fs::path findProgram(const std::string& name) {
 }
 
 bool isCudaSource(const fs::path& file) {
-  return file.extension() == ".cu";
+  return io::extensionOf(file) == ".cu";
 }
 
 std::vector<std::string> architectureFlagsFor(const Config& chip) {

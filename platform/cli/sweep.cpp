@@ -8,6 +8,7 @@
 #include <sstream>
 #include <system_error>
 
+#include "io/input_file.hpp"
 #include "io/messages.hpp"
 #include "io/temporary_directory.hpp"
 #include "platform/cli/commands.hpp"
@@ -47,7 +48,7 @@ Words gpusIn(const Words& lists) {
 }
 
 bool isStudy(const std::string& operand) {
-  return operand.ends_with(".toml") && !sweep::isSceneFile(operand);
+  return io::extensionOf(operand) == ".toml" && !sweep::isSceneFile(operand);
 }
 
 sweep::Program programOf(const std::string& file, Words arguments) {
@@ -139,7 +140,7 @@ void resolve(sweep::Program& program, const sweep::Study& study) {
 }  // namespace
 
 bool takesArguments(const std::string& operand) {
-  return !operand.ends_with(".toml") && !sweep::isModel(operand);
+  return io::extensionOf(operand) != ".toml" && !sweep::isModel(operand);
 }
 
 Ending sweepPrograms(const SweepRequest& request) {

@@ -45,7 +45,7 @@ void addSweepOptions(CLI::App& command, SweepRequest& request) {
       ->type_name("WxH");
   command.add_option("--samples", request.samples, "Samples in a pixel; the key frame.samples")
       ->type_name("N")
-      ->check(CLI::IsMember({"1", "4"}).description(""));
+      ->check(whyNoSampleCount);
   addList("--param", request.parameters, "NAME=VALUE",
           "Set a parameter of the scenes, the key scene.NAME");
   addChoice("--mode", request.mode, "timed", "fast", "Count cycles, or only compute results");

@@ -117,7 +117,8 @@ class Build {
     const path output = options_.output.empty() ? "-" : options_.output;
     if (options_.product == Product::Dependencies) {
       const path target = options_.outputFolder / renamed(source.text, ".o");
-      compiler.runHostPass(dependencyFlags(target, output));
+      withDependencyFlags(target, output,
+                          [&](const Arguments& flags) { compiler.runHostPass(flags); });
       return;
     }
     const bool isHostSource = options_.product == Product::HostSource;
@@ -133,24 +134,28 @@ class Build {
   }
 
   // The arguments count where no flag says otherwise.
-  [[nodiscard]] Arguments dependencyFlags(const path& target, const path& file) const {
+  void withDependencyFlags(const path& target, const path& file,
+                           const std::function<void(const Arguments&)>& compile) const {
     const DependencyOptions& rules = options_.dependencies;
     std::string kind = rules.systemHeaders ? "-M" : "-MM";
     if (options_.product != Product::Dependencies) kind += 'D';
-    Arguments flags = {kind, "-MF", asArgument(rules.file.empty() ? file : rules.file),
-                       rules.target.empty() ? "-MQ" + target.string() : "-MT" + rules.target};
-    if (rules.phonyHeaders) flags.emplace_back("-MP");
-    return flags;
+    replaceWith(rules.file.empty() ? file : rules.file, [&](const path& written) {
+      Arguments flags = {kind, "-MF", asArgument(written),
+                         rules.target.empty() ? "-MQ" + target.string() : "-MT" + rules.target};
+      if (rules.phonyHeaders) flags.emplace_back("-MP");
+      compile(flags);
+    });
   }
 
   // `target` is the file that make knows of.
   void compileObject(const Input& source, const path& object, const path& target) const {
-    Arguments action;
-    if (options_.dependencies.whileCompiling) {
-      const path named =
-          object == target ? object : options_.outputFolder / renamed(source.text, ".o");
-      action = dependencyFlags(target, path(named).replace_extension(".d"));
-    }
+    if (!options_.dependencies.whileCompiling) return compileWith({}, source, object);
+    path named = object == target ? object : options_.outputFolder / renamed(source.text, ".o");
+    withDependencyFlags(target, named.replace_extension(".d"),
+                        [&](const Arguments& flags) { compileWith(flags, source, object); });
+  }
+
+  void compileWith(Arguments action, const Input& source, const path& object) const {
     if (source.kind == InputKind::Cuda) {
       const path container = scratch_.path() / "device.bin";
       const EmbeddedPtx ptx = deviceCodeOf(source);

@@ -72,8 +72,8 @@ InputKind kindOf(const std::filesystem::path& file, std::optional<InputKind> lan
     return InputKind::Binary;
   }
   if (language) return *language;
-  if (extension == ".cu") return InputKind::Cuda;
-  if (extension == ".ptx") return InputKind::Ptx;
+  if (io::extensionOf(file) == ".cu") return InputKind::Cuda;
+  if (io::extensionOf(file) == ".ptx") return InputKind::Ptx;
   if (extension == ".cpp" || extension == ".cc" || extension == ".cxx" || extension == ".C") {
     return InputKind::Cpp;
   }

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <set>
 
+#include "io/input_file.hpp"
 #include "platform/compiler/compiler.hpp"
 
 namespace warploom::compiler {
@@ -15,7 +16,7 @@ using Names = std::vector<std::string>;
 Names withExtension(std::span<const std::string> files, const char* extension) {
   Names found;
   std::ranges::copy_if(files, std::back_inserter(found),
-                       [&](const path& file) { return file.extension() == extension; });
+                       [&](const path& file) { return io::extensionOf(file) == extension; });
   return found;
 }
 
@@ -30,7 +31,7 @@ std::string partnerOf(const path& fragment, const Names& candidates, bool takesL
 }  // namespace
 
 bool isShaderSource(const path& file) {
-  const path extension = file.extension();
+  const path extension = io::extensionOf(file);
   return extension == ".vert" || extension == ".geom" || extension == ".frag";
 }
 

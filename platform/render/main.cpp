@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "io/error.hpp"
+#include "io/input_file.hpp"
 #include "io/messages.hpp"
 #include "io/output_file.hpp"
 #include "platform/render/render_options.hpp"
@@ -44,7 +45,7 @@ void protectInputs(const scene::Scene& scene, const RenderOptions& options,
 int render(const RenderOptions& options, const report::RunOptions& run) {
   const scene::Scene scene = load(options);
   protectInputs(scene, options, run);
-  const std::string extension = std::filesystem::path(options.output).extension();
+  const std::string extension = io::extensionOf(options.output);
   if (!extension.empty() && extension != ".png" && extension != ".PNG")
     io::tellWarning(fmt::format("'{}' will be a PNG file", options.output));
   Renderer renderer(scene, run);

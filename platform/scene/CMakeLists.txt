@@ -37,6 +37,7 @@ warploom_library(scene
     geometry.cpp
     image.cpp
     model/meshes.cpp
+    model/wavefront.cpp
     model/staging.cpp
     patterns.cpp
     shapes.cpp

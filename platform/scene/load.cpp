@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "io/input_file.hpp"
 #include "io/numbers.hpp"
 #include "platform/scene/file/scene_file.hpp"
 #include "platform/scene/files.hpp"
@@ -49,8 +50,8 @@ Scene loadScene(const std::filesystem::path& path, const LoadOptions& options) {
   if (options.samples && *options.samples != 1 && *options.samples != WL_MAX_SAMPLES) {
     throw SceneError(fmt::format("a pixel has 1 or 4 samples, not {}", *options.samples));
   }
-  Stage stage = lowerCase(path.extension()) == ".toml" ? readSceneFile(path, options.parameters)
-                                                       : stageOfModel(path, options);
+  Stage stage = io::extensionOf(path) == ".toml" ? readSceneFile(path, options.parameters)
+                                                 : stageOfModel(path, options);
   if (options.size) {
     stage.scene.width = options.size->width;
     stage.scene.height = options.size->height;

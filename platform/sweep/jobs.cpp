@@ -60,7 +60,7 @@ std::vector<fs::path> executablesOf(const Study& study, const SweepFolder& folde
                                     unsigned workers) {
   std::vector<Build> builds;
   for (const Program& program : study.programs) {
-    if (program.file.extension() != ".cu" || std::ranges::count(builds, buildOf(program)) != 0)
+    if (io::extensionOf(program.file) != ".cu" || std::ranges::count(builds, buildOf(program)) != 0)
       continue;
     builds.push_back(buildOf(program));
   }

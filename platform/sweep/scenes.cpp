@@ -6,6 +6,7 @@
 #include <map>
 #include <sstream>
 
+#include "io/input_file.hpp"
 #include "io/numbers.hpp"
 #include "platform/compiler/compiler.hpp"
 #include "platform/render/render_options.hpp"
@@ -64,7 +65,7 @@ Words filesReadBy(render::RenderOptions options) {
 
 bool isModel(const fs::path& file) {
   std::error_code absent;
-  if (!file.has_extension() || file.extension() == ".cu" || file.extension() == ".toml")
+  if (!file.has_extension() || io::extensionOf(file) == ".cu" || io::extensionOf(file) == ".toml")
     return false;
   if (!fs::is_regular_file(file, absent)) return false;
   std::string start(4, '\0');

@@ -8,6 +8,7 @@
 #include <map>
 #include <sstream>
 
+#include "io/input_file.hpp"
 #include "tlm/config/setting.hpp"
 
 namespace warploom::sweep {
@@ -83,7 +84,7 @@ std::string keyOf(const std::string& setting) {
 }
 
 std::string defaultName(const Program& program) {
-  const bool isSource = program.isScene || program.file.extension() == ".cu";
+  const bool isSource = program.isScene || io::extensionOf(program.file) == ".cu";
   std::string name = isSource ? program.file.stem() : program.file.filename();
   for (const auto* words : {&program.flags, &program.arguments}) {
     for (const std::string& word : *words) name += ' ' + word;

@@ -130,11 +130,11 @@ class Reader {
                     .inputs = words(table, "inputs"),
                     .folder = fs::canonical(folder_.empty() ? "." : folder_)};
     // A bare name that is not beside the study is left for the PATH.
-    if (program.file.has_parent_path() || program.file.extension() == ".cu" ||
-        program.file.extension() == ".toml" || fs::exists(folder_ / program.file)) {
+    if (program.file.has_parent_path() || io::extensionOf(program.file) == ".cu" ||
+        io::extensionOf(program.file) == ".toml" || fs::exists(folder_ / program.file)) {
       program.file = (folder_.empty() ? "." : folder_) / program.file;
     }
-    program.isScene = program.file.extension() == ".toml" || isModel(program.file);
+    program.isScene = io::extensionOf(program.file) == ".toml" || isModel(program.file);
     program.settings = sceneSettings(table);
     program.name = text(table, "name", defaultName(program));
     return program;
@@ -252,7 +252,7 @@ Study readStudy(const fs::path& file) {
 
 bool isSceneFile(const fs::path& file) {
   std::error_code absent;
-  if (file.extension() != ".toml" || !fs::is_regular_file(file, absent)) return false;
+  if (io::extensionOf(file) != ".toml" || !fs::is_regular_file(file, absent)) return false;
   try {
     const toml::table root = io::parseToml(io::readText(file), file.native());
     return std::ranges::any_of(std::array{"draw", "mesh", "clear"},

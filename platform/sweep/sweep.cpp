@@ -8,6 +8,7 @@
 #include <set>
 #include <span>
 
+#include "io/input_file.hpp"
 #include "io/messages.hpp"
 #include "platform/report/text.hpp"
 #include "platform/sweep/digest.hpp"
@@ -110,7 +111,7 @@ class Sweep {
     Study study = study_;
     for (Program& program : study.programs) {
       const bool hasOwn = std::ranges::any_of(program.flags, namesArchitecture);
-      if (program.file.extension() == ".cu" && !hasOwn)
+      if (io::extensionOf(program.file) == ".cu" && !hasOwn)
         std::ranges::copy(architecture, std::back_inserter(program.flags));
     }
     jobs_[architecture] =

@@ -204,7 +204,7 @@ void Pipeline::execute(Warp& warp, Slot& slot, Cycle now) {
   for (const Decoded::Source& source : decoded.sources)
     prefetch<kRowBytes>(warp.registers.data() + source.offset);
   prefetch<kRowBytes>(decoded.resultIn(warp));
-  prefetch<1>(warp.block->program->instructions().data() + decoded.next);
+  prefetch<1>(static_cast<const void*>(warp.block->program->instructions().data() + decoded.next));
   if (!isa::hasMet(decoded, warp)) {
     slot.notBefore = {now + config_.branchLatency, Counter::CyclesBranch};
     return;

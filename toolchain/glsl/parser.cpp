@@ -113,6 +113,7 @@ ParsedShader parse(const ShaderSource& source, isa::Stage stage) {
       std::string expanded;
       shader.preprocess(&limits, version, profile, false, false, kMessages, &expanded, noFiles);
       requireShortStatements(source, expanded);
+      requireSmallStructures(source, expanded);
     }
     glslang::TShader shader(languageOf(stage));
     shader.setStringsWithLengths(&start, &length, 1);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <map>
+#include <vector>
 
 #include "toolchain/spirv/module.hpp"
 
@@ -58,6 +60,42 @@ void requireShortStatements(const ShaderSource& source, std::string_view expande
     }
     if (first > ' ') followsOperand = isInWord(first) || first == ')' || first == ']';
     text.remove_prefix(lengthOfToken(text));
+  }
+}
+
+void requireSmallStructures(const ShaderSource& source, std::string_view expanded) {
+  constexpr unsigned kMostMembers = 65'536;
+  struct Structure {
+    std::string_view name{};
+    bool hasBody = false;
+    unsigned members = 0;
+    unsigned ofType = 0;  // the members within the type of those now being declared
+  };
+  std::map<std::string_view, unsigned> membersOf;
+  std::vector<Structure> open;
+  for (std::string_view text = expanded; !text.empty();) {
+    const std::string_view token = text.substr(0, lengthOfToken(text));
+    text.remove_prefix(token.size());
+    if (token == "struct") open.emplace_back();
+    if (token == "struct" || open.empty()) continue;
+    Structure& inner = open.back();
+    if (!inner.hasBody) {
+      inner.hasBody = token == "{";
+      if (isInWord(token.front())) inner.name = token;
+    } else if (token == "}") {
+      const unsigned members = membersOf[inner.name] = inner.members;
+      open.pop_back();
+      if (!open.empty()) open.back().ofType = members;
+    } else if (token == "," || token == ";") {
+      inner.members += 1 + inner.ofType;
+      if (token == ";") inner.ofType = 0;
+      if (inner.members <= kMostMembers) continue;
+      refuseAt(source, inner.name,
+               fmt::format("a structure has at most {} members, with those of its structures",
+                           kMostMembers));
+    } else if (const auto known = membersOf.find(token); known != membersOf.end()) {
+      inner.ofType = std::max(inner.ofType, known->second);
+    }
   }
 }
 

@@ -15,4 +15,7 @@ namespace warploom::toolchain::glsl {
 // after its preprocessor.
 void requireShortStatements(const ShaderSource& source, std::string_view expanded);
 
+// glslang also visits every member of every structure within a structure, however many they are.
+void requireSmallStructures(const ShaderSource& source, std::string_view expanded);
+
 }  // namespace warploom::toolchain::glsl

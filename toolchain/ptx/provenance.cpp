@@ -1,6 +1,8 @@
 #include "toolchain/ptx/provenance.hpp"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 namespace warploom::toolchain::ptx {
 namespace {
@@ -19,25 +21,40 @@ void forEachResult(const Statement& statement, auto visit) {
 
 Provenance::Provenance(const Module& module, const Function& function)
     : module_(module), function_(function) {
-  for (const Statement& statement : function.body) {
+  for (std::size_t index = 0; index < function.body.size(); ++index) {
+    const Statement& statement = function.body[index];
     forEachResult(statement, [&](std::string_view name) {
       registers_.emplace(name, Value{});
       ++assignments_[name];
     });
     for (const Operand& operand : statement.operands) {
-      ++mentions_[operand.name];
-      for (const Operand& element : operand.elements) ++mentions_[element.name];
+      mentions_[operand.name].push_back(index);
+      for (const Operand& element : operand.elements) mentions_[element.name].push_back(index);
     }
   }
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (const Statement& statement : function.body) {
-      forEachResult(statement, [&](std::string_view name) {
-        const Value joined = join(registers_[name], resultOf(statement));
-        changed = changed || joined != registers_[name];
-        registers_[name] = joined;
-      });
-    }
+  propagate();
+}
+
+// In passes over the body. After the first, only statements with a changed register are visited.
+void Provenance::propagate() {
+  std::set<std::size_t> stale;
+  const auto visit = [&](std::size_t index, std::size_t unvisited) {
+    const Statement& statement = function_.body[index];
+    forEachResult(statement, [&](std::string_view name) {
+      Value& value = registers_[name];
+      const Value joined = join(value, resultOf(statement));
+      if (std::exchange(value, joined) == joined) return;
+      for (const std::size_t user : mentions_.at(name)) {
+        if (user < unvisited) stale.insert(user);
+      }
+    });
+  };
+  const std::size_t count = function_.body.size();
+  for (std::size_t index = 0; index < count; ++index) visit(index, index + 1);
+  for (std::size_t index = 0; !stale.empty(); ++index) {
+    const auto next = stale.lower_bound(index);
+    index = stale.extract(next != stale.end() ? next : stale.begin()).value();
+    visit(index, count);
   }
 }
 
@@ -53,7 +70,7 @@ bool Provenance::isReassigned(std::string_view name) const {
 
 bool Provenance::isReadOnce(std::string_view name) const {
   const auto found = assignments_.find(name);
-  return found != assignments_.end() && mentions_.at(name) == found->second + 1;
+  return found != assignments_.end() && mentions_.at(name).size() == found->second + 1;
 }
 
 Provenance::Value Provenance::join(const Value& a, const Value& b) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "toolchain/ptx/syntax.hpp"
 
@@ -47,6 +48,7 @@ class Provenance {
     [[nodiscard]] bool isNumber() const { return kind == Kind::Plain || kind == Kind::Argument; }
   };
 
+  void propagate();
   static Value join(const Value& a, const Value& b);
   static Value sum(const Value& a, const Value& b);
   [[nodiscard]] const Declaration* variable(std::string_view name, const Statement& user) const;
@@ -60,7 +62,7 @@ class Provenance {
   const Function& function_;
   ByName<Value> registers_;
   ByName<unsigned> assignments_;
-  ByName<unsigned> mentions_;
+  ByName<std::vector<std::size_t>> mentions_;  // the statement of each
 };
 
 }  // namespace warploom::toolchain::ptx

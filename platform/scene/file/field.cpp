@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
 
 namespace warploom::scene {
@@ -115,7 +116,9 @@ std::filesystem::path Field::path() const {
 }
 
 unsigned Field::choice(const Names& names) const {
-  const auto found = std::ranges::find(names, text_);
+  const auto found = std::ranges::find_if(names, [&](std::string_view name) {
+    return boost::iequals(name, text_, std::locale::classic());
+  });
   if (kind_ != Kind::Text || found == names.end()) {
     expect(fmt::format("one of \"{}\"", fmt::join(names, "\", \"")));
   }

@@ -17,6 +17,7 @@
 #include "platform/scene/model/gltf_check.hpp"
 #include "platform/scene/model/materials.hpp"
 #include "platform/scene/model/meshes.hpp"
+#include "platform/scene/model/wavefront.hpp"
 
 namespace warploom::scene {
 namespace {
@@ -24,12 +25,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxComplaints = 5;
-
-// assimp would take a byte-order mark for part of the first line, and drop that unsaid.
-bool isMarkedWavefront(const fs::path& file) {
-  const std::string extension = lowerCase(file.extension());
-  return (extension == ".obj" || extension == ".mtl") && std::ifstream(file).peek() >= 0xEF;
-}
 
 class RecordingFiles : public Assimp::DefaultIOSystem {
  public:
@@ -41,7 +36,7 @@ class RecordingFiles : public Assimp::DefaultIOSystem {
     const std::string found = find(name);
     if (found.empty()) return nullptr;
     Assimp::IOStream* stream =
-        isMarkedWavefront(found) ? openPlain(found) : DefaultIOSystem::Open(found.c_str(), mode);
+        isWavefront(found) ? openPlain(found) : DefaultIOSystem::Open(found.c_str(), mode);
     if (stream) noteFile(found, files_);
     return stream;
   }
@@ -50,7 +45,7 @@ class RecordingFiles : public Assimp::DefaultIOSystem {
   Assimp::IOStream* openPlain(const std::string& file) {
     auto [entry, isNew] = plainTexts_.try_emplace(file);
     std::string& text = entry->second;
-    if (isNew) text = io::readText(file, fs::file_size(file));
+    if (isNew) text = plainWavefront(io::readText(file, fs::file_size(file)));
     return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(text.data()),
                                       text.size());
   }
@@ -100,16 +95,22 @@ class Complaints : public Assimp::Logger {
   std::vector<std::string>& warnings_;
 };
 
+std::string firstTwoBytes(const fs::path& path) {
+  std::string bytes(2, '\0');
+  std::ifstream(path).read(bytes.data(), 2);
+  return bytes;
+}
+
 // Only some of assimp's readers understand UTF-16, and the others do not say so.
 std::string encodingHint(const fs::path& path) {
-  std::string mark(2, '\0');
-  std::ifstream(path).read(mark.data(), 2);
+  const std::string mark = firstTwoBytes(path);
   return mark == "\xFF\xFE" || mark == "\xFE\xFF" ? "; the file is in UTF-16, so try UTF-8" : "";
 }
 
 const aiScene& parse(Assimp::Importer& importer, const fs::path& path, Model& model) {
   if (fs::is_empty(path)) throw SceneError(path.string() + ": the file is empty");
-  if (isMarkedWavefront(path)) io::readText(path, fs::file_size(path));  // assimp hides a refusal
+  if (isWavefront(path))
+    io::plainText(firstTwoBytes(path), path.native());  // assimp hides a refusal
   importer.SetIOHandler(new RecordingFiles(model.files));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   Assimp::DefaultLogger::set(new Complaints(path.string(), model.warnings));

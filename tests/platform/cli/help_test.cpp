@@ -39,6 +39,11 @@ class Help : public CommandTest {
   }
 };
 
+TEST_F(Help, IsAlsoACommand) {
+  EXPECT_THAT(warploom({"help", "run"}).out, HasSubstr("--strict"));
+  EXPECT_THAT(warploom({"help"}).out, HasSubstr("doctor"));
+}
+
 TEST_F(Help, HasExamplesForEveryCommandAndTheyWork) {
   for (const char* part : {"examples", "firmware"})
     fs::create_directory_symlink(fs::path(WARPLOOM_SOURCE_DIR) / part, folder.path() / part);

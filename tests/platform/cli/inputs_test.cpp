@@ -109,6 +109,29 @@ INSTANTIATE_TEST_SUITE_P(, SavedFiles, testing::ValuesIn(kFormats),
 
 using TypedWords = CommandTest;
 
+TEST_F(TypedWords, InAnObjFileMayBeIndentedOrCommented) {
+  const auto frameOf = [&](const std::string& text) {
+    folder.write("m.obj", text);
+    EXPECT_EQ(warploom(rendering("m.obj")).status, 0) << text;
+    return readFile(folder.path() / "o.png");
+  };
+  EXPECT_TRUE(frameOf(" v 0 0 0 # a\n\tv 1.5 0 0\nv 0 2 0\n\tf 1 2\\\n 3\n  f 1 2 3 # b\n") ==
+              frameOf("v 0 0 0\nv 1.5 0 0\nv 0 2 0\nf 1 2 3\nf 1 2 3\n"));
+}
+
+TEST_F(TypedWords, InScenesAndExtensionsMayHaveCapitals) {
+  folder.write("clean.toml", kScene);
+  folder.write("TYPED.TOML", boost::replace_all_copy(kScene, "sphere", "Sphere"));
+  EXPECT_EQ(warploom({"render", "--samples", "4", "-o", "a.png", "clean.toml"}).status, 0);
+  EXPECT_EQ(warploom({"render", "--samples", "4.0", "-o", "b.png", "TYPED.TOML"}).status, 0);
+  EXPECT_TRUE(readFile(folder.path() / "a.png") == readFile(folder.path() / "b.png"));
+
+  folder.write("K.CU", "__global__ void shouted() {}\n");
+  EXPECT_THAT(warploom({"disasm", "K.CU"}).out, HasSubstr("shouted"));
+  EXPECT_EQ(warploom({"run", "--vcd", "W.FST", WARPLOOM_SAMPLE}).status, 0);
+  EXPECT_EQ(execute({"fst2vcd", "-o", "w.vcd", "W.FST"}).status, 0);
+}
+
 TEST_F(TypedWords, MayHaveCapitalsOrADecimalPoint) {
   folder.write("clean.toml", "base = 'g80'\nsm.scheduler = 'greedy_then_oldest'\nspa.tpcs = 4\n");
   folder.write("typed.toml", "base = 'G80'\nsm.scheduler = 'Greedy_Then_Oldest'\nspa.tpcs = 4.0\n");
@@ -208,6 +231,13 @@ TEST_F(Limits, RefuseWhatNestsWithoutEnd) {
                              "\nuniform vec4 x; out vec4 c;\nvoid main() { c = " +
                              repeated("MANY ", 200) + "x; }\n");
   expectRefusal({"disasm", "a.vert", "a.frag"}, {"a.frag:4", "at most 20000 operators"});
+
+  std::string doubling = "#version 330\nstruct S0 { float a; };\n";
+  for (int i = 1; i < 40; ++i)
+    doubling += "struct S" + std::to_string(i) + " { S" + std::to_string(i - 1) + " a, b; };\n";
+  folder.write("a.frag", doubling + "uniform S39 s;\nvoid main() {}\n");
+  // The nth has 3 * 2^n - 2 members, so S15, on line 17, is the first with too many.
+  expectRefusal({"disasm", "a.vert", "a.frag"}, {"a.frag:17", "at most 65536 members"});
 }
 
 // A limit on the size of files stands in for the disk.
@@ -225,6 +255,23 @@ TEST_F(Limits, OfTheDiskSpareThePreviousOutputs) {
     EXPECT_THAT(outcome.err, HasSubstr(command[2] + ": File too large"));
     EXPECT_EQ(readFile(folder.path() / command[2]), "from before");
   }
+}
+
+TEST_F(Limits, OfTheDiskRefuseAnFstWithNoRoomForItsNames) {
+  folder.write("w.fst", "from before");
+  const Outcome outcome = execute({"env", "--ignore-signal=XFSZ", "prlimit", "--fsize=8000",
+                                   WARPLOOM_COMMAND, "run", "--vcd", "w.fst", WARPLOOM_SAMPLE});
+  EXPECT_THAT(outcome.err, HasSubstr("w.fst: File too large"));
+  EXPECT_EQ(outcome.signal, 0);
+  EXPECT_EQ(readFile(folder.path() / "w.fst"), "from before");
+  EXPECT_FALSE(fs::exists(folder.path() / "w.fst.hier"));
+}
+
+TEST_F(Limits, OfACompilerSpareThePreviousDependencies) {
+  folder.write("p.d", "from before");
+  folder.write("p.c", "int main(void) { return undeclared; }\n");
+  EXPECT_NE(warploom({"cc", "-c", "-MD", "p.c"}).status, 0);
+  EXPECT_EQ(readFile(folder.path() / "p.d"), "from before");
 }
 
 TEST_F(Limits, OfALinkerSpareThePreviousExecutable) {
