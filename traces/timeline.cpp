@@ -37,10 +37,10 @@ const char* outcomeOf(const isa::Fault& fault) {
 
 }  // namespace
 
-Timeline::Timeline(Gpu& gpu, std::string path, std::uint64_t limitBytes,
+Timeline::Timeline(Gpu& gpu, const std::string& path, std::uint64_t limitBytes,
                    std::function<std::string()> kernelName)
     : gpu_(gpu),
-      file_(std::move(path), gpu.config().smCount()),
+      file_(path, gpu.config().smCount()),
       copies_(file_.gpuTrack(SliceFile::kCopiesRow, "Copies")),
       firstKernels_(file_.gpuTrack(SliceFile::kKernelsRow, "Kernels")),
       frames_(gpu, file_, [this] { stopAtLimit(); }),

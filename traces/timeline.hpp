@@ -19,7 +19,7 @@ namespace warploom {
 class Timeline {
  public:
   // `kernelName` is asked when a kernel starts. Throws std::system_error, as close() does.
-  Timeline(Gpu& gpu, std::string path, std::uint64_t limitBytes,
+  Timeline(Gpu& gpu, const std::string& path, std::uint64_t limitBytes,
            std::function<std::string()> kernelName);
   Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
