@@ -62,6 +62,6 @@ run_random_chips() {
   cmake --build build --parallel "$JOBS" --target configurations_test >&2
   seq 0 $((JOBS - 1)) |
     WARPLOOM_CHIPS=${1:-1000} WARPLOOM_FIRST_CHIP=${2:-0} GTEST_TOTAL_SHARDS=$JOBS \
-      xargs -P "$JOBS" -I SHARD env GTEST_SHARD_INDEX=SHARD build/tests/bin/configurations_test \
+      xargs -P "$JOBS" -I {} env GTEST_SHARD_INDEX={} build/tests/bin/configurations_test \
       --gtest_brief=1 || fail "a chip went wrong"
 }
