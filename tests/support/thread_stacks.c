@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-static _Thread_local uintptr_t threadBottom, threadBytes;
+// Any other model links the loader ahead of ASan, in programs that load ASan only for the runtime.
+__attribute__((tls_model("initial-exec"))) static _Thread_local uintptr_t threadBottom, threadBytes;
 
 #pragma GCC visibility push(default)
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void* start, size_t bytes);
